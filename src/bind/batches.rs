@@ -19,6 +19,11 @@ pub fn open_feed(pool: usize, stops_on_error: bool, buffer: f64) -> u32 {
 }
 
 #[wasm_bindgen]
+pub fn wants_next_item(pool: usize, run: u32) -> bool {
+    scheduler_at(pool).wants_next_item(run)
+}
+
+#[wasm_bindgen]
 pub fn pass_to_next_item(pool: usize, run: u32) -> bool {
     scheduler_at(pool).pass_to_next_item(run, &mut shared().slicer, &now)
 }

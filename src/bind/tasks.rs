@@ -43,6 +43,8 @@ pub fn submit(
     replay: Replay,
     is_request: bool,
 ) -> i32 {
+    // With no retry they are never read, and a task that has nothing else but an id is then plain.
+    let (delay, max_delay) = if retries > 0.0 { (delay, max_delay) } else { (0.0, 0.0) };
     let policy = Policy { group, weight, timeout, retries: retries as u32, delay, max_delay, replay, is_request };
     let (caller, shares) = scheduler_at(pool).submit(&Submission { batch, key, merge, same_work, priority, policy });
     if shares { -(caller as i32) } else { caller as i32 }

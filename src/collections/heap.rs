@@ -1,4 +1,4 @@
-use super::cell;
+use super::Column;
 
 /// A place in line: the higher `tier` goes first, then the higher `priority`, then the earlier `order`.
 #[derive(Clone, Copy, PartialEq)]
@@ -27,11 +27,11 @@ impl Rank {
 
 /// Where each handle is in a family of heaps, counting from 1. A handle is in at most one heap of the family.
 #[derive(Default)]
-pub struct Places(Vec<u32>);
+pub struct Places(Column<u32>);
 
 impl Places {
     fn index_of(&self, handle: u32) -> Option<usize> {
-        (*self.0.get(handle as usize)? as usize).checked_sub(1)
+        (self.0.get(handle) as usize).checked_sub(1)
     }
 }
 
@@ -62,7 +62,7 @@ impl Heap {
     /// Returns whether `handle` was in.
     pub fn remove(&mut self, places: &mut Places, handle: u32) -> bool {
         let Some(index) = places.index_of(handle) else { return false };
-        places.0[handle as usize] = 0;
+        *places.0.cell(handle) = 0;
         if let Some(last) = self.0.pop()
             && last.1 != handle
         {
@@ -88,10 +88,10 @@ impl Heap {
                 break;
             };
             nodes[index] = nodes[from];
-            places.0[nodes[index].1 as usize] = index as u32 + 1;
+            *places.0.cell(nodes[index].1) = index as u32 + 1;
             index = from;
         }
         nodes[index] = node;
-        *cell(&mut places.0, node.1) = index as u32 + 1;
+        *places.0.cell(node.1) = index as u32 + 1;
     }
 }

@@ -1,4 +1,4 @@
-use super::{NONE, cell};
+use super::{Column, NONE};
 
 #[derive(Clone, Copy, Default)]
 pub struct Link {
@@ -11,19 +11,11 @@ pub trait LinkStore {
     fn link(&mut self, handle: u32) -> &mut Link;
 }
 
-/// Links kept apart from their records, so that only the lists in use cost memory.
-#[derive(Default)]
-pub struct Links(Vec<Link>);
-
-impl Links {
-    pub fn next(&self, handle: u32) -> u32 {
-        self.0[handle as usize].next
-    }
-}
+pub type Links = Column<Link>;
 
 impl LinkStore for Links {
     fn link(&mut self, handle: u32) -> &mut Link {
-        cell(&mut self.0, handle)
+        self.cell(handle)
     }
 }
 

@@ -95,7 +95,7 @@ impl Scheduler {
                 });
                 self.follow_callers(run);
             }
-            run = self.key_links.next(run);
+            run = self.key_links.get(run).next;
         }
         moved
     }
@@ -165,11 +165,7 @@ impl Scheduler {
         if self.tasks[run].caller == Caller::Told {
             self.announce(Command::Forget(run));
         }
-        let detail = self.tasks.detail(run);
-        let (key, group) = (detail.key, detail.policy.group);
-        if key != NONE {
-            self.release_key(run, key);
-        }
-        self.stop_using_group(group);
+        self.release_key(run);
+        self.stop_using_group(self.tasks.detail(run).policy.group);
     }
 }

@@ -22,7 +22,7 @@ impl Scheduler {
         let mut found = false;
         let mut run = self.keys[key].first;
         while run != NONE {
-            let next = self.key_links.next(run);
+            let next = self.key_links.get(run).next;
             found |= self.cancel_run(run, reason, now);
             run = next;
         }

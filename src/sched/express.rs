@@ -1,5 +1,5 @@
-//! Short cuts for a pool in which no task has an option and nothing but the limit holds tasks back. Each does what the
-//! general path would, less the steps that cannot apply, or declines and changes nothing.
+//! Short cuts for a pool in which no task has an option, an id apart, and nothing but the limit holds tasks back. Each
+//! does what the general path would, less the steps that cannot apply, or declines and changes nothing.
 
 use super::task::Run;
 use super::{COMMON_GROUP, Command, Ending, NONE, Scheduler, Settlement, Slicer, TaskId};
@@ -23,6 +23,7 @@ impl Scheduler {
             return None;
         }
         self.count_group_slots(COMMON_GROUP, 1, -1);
+        self.release_key(run);
         let batch = self.tasks[run].batch;
         if batch != NONE {
             self.leave_batch(run, Ending::Succeeded);
@@ -49,7 +50,7 @@ impl Scheduler {
         if !self.batches.hungry.is_empty() {
             return Some(self.pull(self.batches.hungry.first));
         }
-        if self.waiting == 0 || !self.slice_goes_on(slicer, clock) {
+        if self.is_common_line_empty() || !self.slice_goes_on(slicer, clock) {
             return None;
         }
         let run = self.pop_common_line();
@@ -64,12 +65,23 @@ impl Scheduler {
         Some(Command::Start { run, source: run, attempt: 1, last: self.has_nothing_more_to_start() })
     }
 
-    /// `run` is an item of a map, and has succeeded. Returns whether the map's next item, which the host has at hand,
-    /// takes over its handle and its slot. No command follows either way.
+    /// `run` is an item of a feed, and has succeeded. Returns whether its slot is due to that feed's next item, so that
+    /// the host may read that from its source.
     #[inline(always)]
-    pub fn pass_to_next_item(&mut self, run: TaskId, slicer: &mut Slicer, clock: &impl Fn() -> f64) -> bool {
+    pub fn wants_next_item(&self, run: TaskId) -> bool {
         let (batch, hungry) = (self.tasks[run].batch, self.batches.hungry);
         let is_only_claimant = self.waiting == 0 && batch != NONE && hungry.first == batch && hungry.last == batch;
-        is_only_claimant && self.is_express() && self.slots_taken <= self.limit && self.slice_goes_on(slicer, clock)
+        is_only_claimant && self.is_express() && self.slots_taken <= self.limit
+    }
+
+    /// The host has the next item at hand. Returns whether that takes over the handle and the slot of `run`. No command
+    /// follows either way.
+    #[inline(always)]
+    pub fn pass_to_next_item(&mut self, run: TaskId, slicer: &mut Slicer, clock: &impl Fn() -> f64) -> bool {
+        let passes = self.wants_next_item(run) && self.slice_goes_on(slicer, clock);
+        if passes {
+            self.count_passed_item(self.batches.hungry.first);
+        }
+        passes
     }
 }

@@ -22,10 +22,18 @@ pub struct Feed {
     unconsumed: u64,
 }
 
+impl Feed {
+    #[inline(always)]
+    fn has_room(&self, limit: u64) -> bool {
+        self.unconsumed < self.buffer.unwrap_or_else(|| 2 * limit.min(LARGEST_DEFAULT_BUFFER / 2))
+    }
+}
+
 impl Scheduler {
     /// At most `buffer` items are pulled and not yet consumed.
     pub fn open_feed(&mut self, stops_on_error: bool, buffer: Option<u64>) -> BatchId {
         let batch = self.insert_batch(stops_on_error, Some(Feed { appetite: Appetite::Sated, buffer, unconsumed: 0 }));
+        self.has_new_feed = true;
         if self.options.disposed {
             self.interrupt_feed(batch, NONE)
         } else {
@@ -64,10 +72,10 @@ impl Scheduler {
     }
 
     pub(super) fn want_next_item(&mut self, batch: BatchId) {
-        let default_buffer = self.limit.saturating_mul(2).min(LARGEST_DEFAULT_BUFFER);
+        let limit = self.limit;
         let feed = self.feed(batch);
         if feed.appetite != Appetite::Closed {
-            let has_room = feed.unconsumed < feed.buffer.unwrap_or(default_buffer);
+            let has_room = feed.has_room(limit);
             self.set_appetite(batch, if has_room { Appetite::Hungry } else { Appetite::Sated });
         }
     }
@@ -76,6 +84,17 @@ impl Scheduler {
         self.feed(batch).unconsumed += 1;
         self.set_appetite(batch, Appetite::Served);
         Command::Pull(batch)
+    }
+
+    /// A hungry feed's item has started with no pull.
+    #[inline(always)]
+    pub(super) fn count_passed_item(&mut self, batch: BatchId) {
+        let limit = self.limit;
+        let feed = self.feed(batch);
+        feed.unconsumed += 1;
+        if !feed.has_room(limit) {
+            self.set_appetite(batch, Appetite::Sated);
+        }
     }
 
     #[inline(always)]

@@ -35,7 +35,7 @@ pub use slicer::Slicer;
 pub use verdict::{Failure, Verdict};
 
 pub use crate::collections::NONE;
-use crate::collections::{Links, List, Places, Table};
+use crate::collections::{Column, Links, List, Places, Table};
 use std::collections::VecDeque;
 
 pub type TaskId = u32;
@@ -68,6 +68,7 @@ pub struct Scheduler {
     /// The runs of each id, oldest first.
     keys: Table<List>,
     key_links: Links,
+    key_of_run: Column<KeyId>,
     queue: queue::Queue,
     batches: batch::Batches,
     deadlines: deadlines::Deadlines,
@@ -82,6 +83,8 @@ pub struct Scheduler {
     watching: bool,
     /// Nothing starts until the page has had a turn.
     yielding: bool,
+    /// A feed has opened since the slicer was last warned.
+    has_new_feed: bool,
     /// [`Command::Room`] is due once fewer than this many wait.
     room_wanted: u32,
     /// A deadline may have passed without the host being told to wake for it, or the host has just woken.
@@ -106,6 +109,7 @@ impl Scheduler {
             bid_places: Default::default(),
             keys: Default::default(),
             key_links: Default::default(),
+            key_of_run: Default::default(),
             queue: queue::Queue::new(),
             batches: Default::default(),
             deadlines: Default::default(),
@@ -116,6 +120,7 @@ impl Scheduler {
             busy: false,
             watching: false,
             yielding: false,
+            has_new_feed: false,
             room_wanted: 0,
             may_be_overdue: false,
             alarm: f64::INFINITY,
@@ -173,6 +178,7 @@ impl Scheduler {
         self.tasks = Default::default();
         self.keys = Default::default();
         self.key_links = Default::default();
+        self.key_of_run = Default::default();
         self.outbox = VecDeque::new();
     }
 

@@ -58,8 +58,8 @@ impl Scheduler {
     }
 
     /// Tasks have been submitted. Several may be slow enough to need slicing, whatever ran before them.
-    pub fn warn_slicer(&self, slicer: &mut Slicer) {
-        if self.waiting > 1 || self.batches.active_feeds > 0 {
+    pub fn warn_slicer(&mut self, slicer: &mut Slicer) {
+        if core::mem::take(&mut self.has_new_feed) || self.waiting > 1 {
             slicer.read_at_next_start();
         }
     }

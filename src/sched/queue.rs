@@ -112,6 +112,11 @@ impl Scheduler {
     }
 
     #[inline(always)]
+    pub(super) fn is_common_line_empty(&self) -> bool {
+        self.queue.groups[COMMON_GROUP].line.is_empty()
+    }
+
+    #[inline(always)]
     pub(super) fn pop_common_line(&mut self) -> TaskId {
         let line = &mut self.queue.groups[COMMON_GROUP].line;
         let run = line.first;

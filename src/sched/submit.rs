@@ -1,7 +1,7 @@
 //! Taking a task in: it is refused, merges into a live run, or leads a new one.
 
 use super::task::{Caller, Run, Urgency};
-use super::{BatchId, Command, Ending, KeyId, Merge, NONE, Scheduler, Submission, TaskId};
+use super::{BatchId, Command, Ending, KeyId, Merge, NONE, Policy, Scheduler, Submission, TaskId};
 use crate::collections::List;
 
 impl Scheduler {
@@ -46,7 +46,9 @@ impl Scheduler {
         let &Submission { batch, key, merge, same_work, priority, policy } = submission;
         let task = self.admit(batch);
         let urgency = Urgency { depth: self.depth_in(batch), priority };
-        self.tasks.set_detail(task, policy, urgency);
+        if policy != Policy::PLAIN || urgency != Urgency::PLAIN {
+            self.tasks.set_detail(task, policy, urgency);
+        }
         self.use_group(policy.group);
 
         let newest = if key == NONE { NONE } else { self.keys[key].last };
@@ -90,7 +92,7 @@ impl Scheduler {
                 state = Run::Parked;
             }
             self.keys[key].push(&mut self.key_links, task);
-            self.tasks.detail_mut(task).key = key;
+            *self.key_of_run.cell(task) = key;
         }
         self.place(task, state);
     }
@@ -105,8 +107,16 @@ impl Scheduler {
         }
     }
 
-    /// Lets the next run with the id go.
-    pub(super) fn release_key(&mut self, run: TaskId, key: KeyId) {
+    /// Lets the next run with the same id go, if `run` has one.
+    #[inline(always)]
+    pub(super) fn release_key(&mut self, run: TaskId) {
+        if self.key_of_run.get(run) != NONE {
+            self.leave_key(run);
+        }
+    }
+
+    fn leave_key(&mut self, run: TaskId) {
+        let key = core::mem::take(self.key_of_run.cell(run));
         let runs = &mut self.keys[key];
         let was_first = runs.first == run;
         runs.remove(&mut self.key_links, run);

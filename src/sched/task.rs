@@ -1,6 +1,6 @@
-//! The record of a task: 24 bytes, plus a [`Detail`] only if it uses an option.
+//! The record of a task: 24 bytes, plus a [`Detail`] only if it uses an option other than an id.
 
-use super::{BatchId, KeyId, NONE, Policy, TaskId};
+use super::{BatchId, NONE, Policy, TaskId};
 use crate::collections::{Heap, Link, LinkStore, List, Rank, Table};
 use core::ops::{Index, IndexMut};
 
@@ -70,7 +70,6 @@ pub struct Detail {
     // As a run.
     pub policy: Policy,
     pub urgency: Urgency,
-    pub key: KeyId,
     /// The callers that merged into it.
     pub guests: List,
     /// All its callers by urgency. Empty until two of them differ.
@@ -91,7 +90,6 @@ impl Detail {
             merged_into: NONE,
             policy,
             urgency,
-            key: NONE,
             guests: List::EMPTY,
             bids: Heap::EMPTY,
             children: NONE,

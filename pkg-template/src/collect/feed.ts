@@ -1,6 +1,6 @@
 import { checkType } from '../options/check.js';
 import { Entry, type Run } from '../options/entry.js';
-import type { BatchOwner, Collector } from '../pool/collector.js';
+import type { BatchOwner, Collector, Conveyor } from '../pool/collector.js';
 import type { Driver } from '../pool/driver.js';
 import type { Pool } from '../pool/pool.js';
 import { firstAborted, unwatch, watch, type Watcher } from '../pool/signals.js';
@@ -13,23 +13,26 @@ const callMapper: Run = (entry, context, item, index) => {
 };
 
 /** What `map` and `stream` share: items go from a source to the scheduler as it asks for them. */
-export abstract class Feed implements BatchOwner, Collector, Reader, Watcher {
-  protected readonly source: Source;
+export abstract class Feed implements BatchOwner, Collector, Conveyor, Reader, Watcher {
+  readonly mapper: Mapper<unknown, unknown>;
+  readonly source: Source;
   protected readonly signals: AbortSignal[] | undefined;
   /** Between `open` and `complete`. */
   protected driver: Driver | undefined = undefined;
   protected batch = 0;
   /** One entry serves every item. */
-  protected readonly entry: Entry;
+  readonly #entry: Entry;
   readonly #pool: Pool;
 
   constructor(pool: Pool, items: Items<unknown>, mapper: unknown, options: Record<string, unknown>) {
     checkItems(items);
     this.#pool = pool;
-    const entry = (this.entry = new Entry(checkType('fn', mapper, 'function'), pool.settings).read(options));
+    this.mapper = checkType('fn', mapper, 'function');
+    const entry = (this.#entry = new Entry(mapper, pool.settings).read(options));
     this.signals = entry.signals;
     entry.signals = undefined;
     entry.run = callMapper;
+    entry.conveyor = this;
     this.source = new Source(items, this);
   }
 
@@ -54,7 +57,7 @@ export abstract class Feed implements BatchOwner, Collector, Reader, Watcher {
   }
 
   onItem(item: unknown, index: number): void {
-    this.driver?.submit(this.entry, this.batch, this, index, item);
+    this.driver?.submit(this.#entry, this.batch, this, index, item);
   }
 
   onEnd(): void {

@@ -1,6 +1,5 @@
 import { checkOptional, checkOptions } from '../options/check.js';
 import { SHARED_OPTIONS } from '../options/entry.js';
-import type { Conveyor } from '../pool/collector.js';
 import type { Pool } from '../pool/pool.js';
 import { noop } from '../runtime/report.js';
 import { Feed } from './feed.js';
@@ -14,10 +13,8 @@ export function startMap(pool: Pool, items: Items<unknown>, mapper: unknown, giv
   return new MapFeed(pool, items, mapper, options).start(stopsOnError);
 }
 
-class MapFeed extends Feed implements Conveyor {
-  readonly mapper = this.entry.task as Conveyor['mapper'];
-  readonly #array = this.source.array ?? [];
-  readonly #values = new Array<unknown>(this.#array.length);
+class MapFeed extends Feed {
+  readonly #values = new Array<unknown>(this.source.array?.length ?? 0);
   /** By index, if the map goes on after an error. */
   #errors: unknown[] | undefined;
   #promise!: Promise<unknown[]>;
@@ -27,7 +24,6 @@ class MapFeed extends Feed implements Conveyor {
 
   start(stopsOnError: boolean): Promise<unknown[]> {
     if (!stopsOnError) this.#errors = [];
-    if (this.source.array) this.entry.conveyor = this;
     this.open(stopsOnError, Infinity);
     return (this.#promise = new Promise((resolve, reject) => {
       this.#resolve = resolve;
@@ -37,19 +33,6 @@ class MapFeed extends Feed implements Conveyor {
 
   take(index: number, value: unknown): void {
     this.#values[index] = value;
-  }
-
-  hasItemToSpare(): boolean {
-    return this.source.count + 1 < this.#array.length;
-  }
-
-  advance(index: number, value: unknown): number {
-    this.take(index, value);
-    return this.source.count++;
-  }
-
-  itemAt(index: number): unknown {
-    return this.#array[index];
   }
 
   onSourceError(error: unknown): void {

@@ -1,5 +1,6 @@
 import { refuse } from '../options/check.js';
-import { report } from '../runtime/report.js';
+import { report, whenSettled } from '../runtime/report.js';
+import { MISSING } from './ring.js';
 
 export type Items<I> = Iterable<I> | AsyncIterable<I>;
 
@@ -25,6 +26,8 @@ export class Source {
   /** How many items have been read. */
   count = 0;
   #iterator: Iterator<unknown> | AsyncIterator<unknown> | undefined;
+  /** An item that the iterator has given, and the reader has yet to get. */
+  #ahead: unknown = MISSING;
   #isAsync = false;
   #isPulling = false;
   #isOver = false;
@@ -36,22 +39,57 @@ export class Source {
     if (Array.isArray(items) && items[Symbol.iterator] === Array.prototype[Symbol.iterator]) this.array = items;
   }
 
+  get canReadAhead(): boolean {
+    return !!this.#iterator && !this.#isAsync && this.#ahead === MISSING;
+  }
+
+  /** Whether `shift` has an item to give. An array's last is left to `pull`, which also reports the end. */
+  get hasItemToSpare(): boolean {
+    const { array } = this;
+    return array ? this.count + 1 < array.length : this.#ahead !== MISSING;
+  }
+
   pull(): void {
     const array = this.array;
     try {
       if (array) return this.#pullFromArray(array);
-      this.#isPulling = true;
-      const step = (this.#iterator ??= this.#open()).next();
-      if (this.#isAsync) Promise.resolve(step).then(step => this.#receive(step)).catch(error => this.#fail(error));
-      else this.#receive(step as IteratorResult<unknown>);
+      if (this.#ahead === MISSING) {
+        const step = this.#step();
+        if (this.#isAsync) return this.#await(step);
+        this.#receive(step as IteratorResult<unknown>);
+      }
+      this.#handOver();
     } catch (error) {
       this.#fail(error);
     }
   }
 
+  /** Reads the next item for `shift` or the next `pull`. What the iterator throws waits for that pull. */
+  readAhead(): void {
+    try {
+      this.#receive(this.#step() as IteratorResult<unknown>);
+    } catch (error) {
+      this.#isPulling = false;
+      this.#iterator = {
+        next() {
+          throw error;
+        },
+      };
+    }
+  }
+
+  shift(): unknown {
+    const index = this.count++;
+    if (this.array) return this.array[index];
+    const item = this.#ahead;
+    this.#ahead = MISSING;
+    return item;
+  }
+
   /** A source that is busy making an item is closed when it has; the promise does not wait for that. */
   close(): Promise<unknown> | undefined {
     this.#isOver = true;
+    this.#ahead = MISSING;
     const iterator = this.#iterator;
     if (iterator && !this.#isPulling) {
       this.#iterator = undefined;
@@ -74,13 +112,38 @@ export class Source {
     return this.#isAsync ? items[Symbol.asyncIterator]() : items[Symbol.iterator]();
   }
 
+  #step(): IteratorResult<unknown> | Promise<IteratorResult<unknown>> {
+    this.#isPulling = true;
+    return (this.#iterator ??= this.#open()).next();
+  }
+
+  #await(coming: IteratorResult<unknown> | Promise<IteratorResult<unknown>>): void {
+    whenSettled(coming, this.#onStep, this.#onError);
+  }
+
+  readonly #onStep = (step: unknown): void => {
+    try {
+      this.#receive(step as IteratorResult<unknown>);
+      this.#handOver();
+    } catch (error) {
+      this.#fail(error);
+    }
+  };
+
+  readonly #onError = (error: unknown): void => this.#fail(error);
+
+  #handOver(): void {
+    const index = this.count;
+    if (this.#ahead !== MISSING) this.#reader.onItem(this.shift(), index);
+  }
+
   #receive(step: IteratorResult<unknown>): void {
     const { done, value } = step;
     this.#isPulling = false;
     if (done) this.#iterator = undefined;
     if (this.#isOver) void this.close();
     else if (done) this.#reader.onEnd();
-    else this.#reader.onItem(value, this.count++);
+    else this.#ahead = value;
   }
 
   #fail(error: unknown): void {

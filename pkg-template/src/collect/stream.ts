@@ -14,7 +14,8 @@ type Step = IteratorResult<unknown, undefined>;
 
 const END = /* @__PURE__ */ Symbol();
 
-const stepOf = (value: unknown): Step => (value === END ? { done: true, value: undefined } : { done: false, value });
+// V8 knows that an object with these fields in this order has no `then`, and spares the promise a search for one.
+const stepOf = (value: unknown): Step => (value === END ? { value: undefined, done: true } : { value, done: false });
 
 interface Asker {
   resolve(step: Step): void;
@@ -58,7 +59,7 @@ class StreamFeed extends Feed {
       },
       return: async () => {
         await this.#end();
-        return { done: true, value: undefined };
+        return stepOf(END);
       },
       [Symbol.asyncIterator]: () => iterator,
     };
@@ -99,7 +100,7 @@ class StreamFeed extends Feed {
     // The signal is not watched once every item has run.
     const aborted = firstAborted(this.signals);
     if (aborted) this.#interruption ??= failure(aborted.reason);
-    this.#release(true);
+    this.#release();
     const value = this.#askers.length ? MISSING : this.#shift();
     if (value !== MISSING && !Outcome.is(value)) return Promise.resolve(stepOf(value));
 
@@ -112,10 +113,10 @@ class StreamFeed extends Feed {
   }
 
   /** A value counts against the buffer until the consumer wants another. */
-  #release(isAsking: boolean): void {
+  #release(): void {
     if (!this.#isHolding) return;
     this.#isHolding = false;
-    this.driver?.consume(this.batch, isAsking);
+    this.driver?.consume(this.batch);
   }
 
   /** Takes what goes out next: a value, a failure, `END`, or `MISSING` if it has yet to come. */
@@ -123,7 +124,7 @@ class StreamFeed extends Feed {
     if (this.#isOver) return END;
     const value = this.#interruption ?? this.#ready.shift();
     if (value === MISSING) return this.#isComplete ? END : MISSING;
-    this.#release(false);
+    this.#release();
     this.#isHolding = true;
     return value;
   }
@@ -133,7 +134,7 @@ class StreamFeed extends Feed {
       const asker = this.#askers.shift() as Asker;
       if (Outcome.is(value)) this.#reject(asker, value);
       else asker.resolve(stepOf(value));
-      if (this.#askers.length) this.#release(false);
+      if (this.#askers.length) this.#release();
     }
   }
 

@@ -21,7 +21,7 @@ import { readMerge, type Settings } from './settings.js';
 
 /** The options that all the items of a map can share. */
 export const SHARED_OPTIONS = ['merge', 'priority', 'group', 'weight', 'signal', 'timeout', 'retry'];
-export const TASK_OPTIONS = /* @__PURE__ */ SHARED_OPTIONS.concat('id');
+export const TASK_OPTIONS = /* @__PURE__ */ ['id'].concat(SHARED_OPTIONS);
 
 /** A function that needs no options stands for itself, which saves an object for each task. */
 export type Work = TaskFunction | Entry;

@@ -85,31 +85,30 @@ export class Attempts {
     this.forgetLast();
   }
 
-  /** Runs a map's next item in the place of the one that has just succeeded, if the scheduler agrees. */
+  /** Runs a feed's next item in the place of the one that has just succeeded, if the scheduler agrees. */
   #passToNextItem(runner: Runner, conveyor: Conveyor, value: unknown): boolean {
     const driver = this.#driver;
-    const { pool } = driver;
-    if (
-      !conveyor.hasItemToSpare() ||
-      pool.hearsOfEachRun ||
-      !driver.raw.pass_to_next_item(driver.address, runner.run)
-    ) {
-      return false;
-    }
-    const { cells } = driver.callers;
-    const at = runner.run * Cell.Count;
-    const index = (cells[at + Cell.First] = conveyor.advance(cells[at + Cell.First] as number, value));
-    pool.succeeded++;
-    runner.nextTurn();
+    const { pool, address } = driver;
+    const { source, mapper } = conveyor;
+    const { run } = runner;
     driver.setStarting(true);
-    try {
-      const { mapper } = conveyor;
-      runner.await(mapper((cells[at + Cell.Second] = conveyor.itemAt(index)), index, new Context(1, pool, runner)));
-    } catch (error) {
-      runner.await(Promise.reject(error));
+    if (source.canReadAhead && driver.raw.wants_next_item(address, run)) source.readAhead();
+    const passes = source.hasItemToSpare && !pool.hearsOfEachRun && driver.raw.pass_to_next_item(address, run);
+    if (passes) {
+      const { cells } = driver.callers;
+      const at = run * Cell.Count;
+      conveyor.take(cells[at + Cell.First] as number, value);
+      pool.succeeded++;
+      runner.nextTurn();
+      const index = (cells[at + Cell.First] = source.count);
+      try {
+        runner.await(mapper((cells[at + Cell.Second] = source.shift()), index, new Context(1, pool, runner)));
+      } catch (error) {
+        runner.await(Promise.reject(error));
+      }
     }
     driver.setStarting(false);
-    return true;
+    return passes;
   }
 
   forgetLast(): void {

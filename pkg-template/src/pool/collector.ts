@@ -1,3 +1,4 @@
+import type { Source } from '../collect/source.js';
 import type { Entry } from '../options/entry.js';
 import type { Mapper, Result } from '../types.js';
 
@@ -9,14 +10,11 @@ export interface Collector {
   take?(index: number, value: unknown): void;
 }
 
-/** A map over an array, whose next item is at hand without a pull. */
+/** A map or stream, whose next item may be at hand without a pull. */
 export interface Conveyor {
   readonly mapper: Mapper<unknown, unknown>;
-  /** Whether there is a next item, and it is not the last: that one closes the feed. */
-  hasItemToSpare(): boolean;
-  /** Takes the value of the item at `index`, and returns the index of the next. */
-  advance(index: number, value: unknown): number;
-  itemAt(index: number): unknown;
+  readonly source: Source;
+  take(index: number, value: unknown): void;
 }
 
 /** The shell's side of one of the scheduler's batches. */

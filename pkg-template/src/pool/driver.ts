@@ -126,11 +126,9 @@ export class Driver {
     this.flush();
   }
 
-  /** A stream's consumer is done with a value. If it is asking for another, the next item may start in that call. */
-  consume(batch: number, isAsking: boolean): void {
-    if (!this.raw.consume(this.address, batch)) return;
-    if (isAsking && !this.#isScheduled) this.drain();
-    else this.schedule();
+  /** A stream's consumer is done with a value. */
+  consume(batch: number): void {
+    if (this.raw.consume(this.address, batch)) this.schedule();
   }
 
   /** Polls in a microtask, so that nothing runs inside the call that asked for it. */

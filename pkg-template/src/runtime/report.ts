@@ -32,9 +32,8 @@ type Handler = (outcome: unknown) => void;
 
 /** Calls one of the two, once and later, as `await` would. A promise's own `then` might call back at once, or twice. */
 export function whenSettled(value: unknown, onValue: Handler, onError: Handler): void {
-  const promise = Promise.resolve(value);
-  if (promise.then === Promise.prototype.then) promise.then(onValue, onError);
-  else void Promise.prototype.then.call(promise, onValue, onError);
+  if (value instanceof Promise && value.then === Promise.prototype.then) value.then(onValue, onError);
+  else void Promise.prototype.then.call(Promise.resolve(value), onValue, onError);
 }
 
 const settled = /* @__PURE__ */ Promise.resolve();
