@@ -5,6 +5,7 @@ import { startStream } from './collect/stream.js';
 import { checkChoice, checkFinite, checkId, checkPositive, checkType } from './options/check.js';
 import { hasNoTaskDefaults, readEntry } from './options/entry.js';
 import { readSettings } from './options/settings.js';
+import { keepBlank } from './pool/blanks.js';
 import { Pool } from './pool/pool.js';
 import type {
   Batch,
@@ -44,7 +45,7 @@ export class TaskPool {
   constructor(given?: unknown) {
     const pool = given instanceof Pool ? given : new Pool(readSettings(given, DEFAULT_LIMIT));
     this[INNER] = () => pool;
-    if (!hasDisposeMethod) addDisposeMethod();
+    if (!isClassReady) prepareClass();
   }
 
   /** Queues a task, and gives its value. A request's value is its decoded body. */
@@ -174,12 +175,13 @@ export class TaskPool {
   }
 }
 
-let hasDisposeMethod = false;
+let isClassReady = false;
 
-/** Not in the class, where a computed name would stop bundlers from dropping it. */
-function addDisposeMethod(): void {
-  hasDisposeMethod = true;
-  // Where the symbol is missing, compilers of `using` look for the registered one.
+function prepareClass(): void {
+  isClassReady = true;
+  keepBlank(pool => new TaskPool(pool));
+  // Not in the class, where a computed name would stop bundlers from dropping it. Where the symbol is missing,
+  // compilers of `using` look for the registered one.
   const name: typeof Symbol.dispose = Symbol.dispose ?? Symbol.for('Symbol.dispose');
   TaskPool.prototype[name] = function (this: TaskPool) {
     this.dispose();

@@ -88,6 +88,7 @@ pub enum Cause {
 pub fn poll(pool: usize) -> u32 {
     match scheduler_at(pool).start_express(&mut shared().slicer, &now) {
         Some(start) => encode(start),
+        None if scheduler_at(pool).is_quiet() => Op::Nothing as u32,
         None => poll_in_full(pool),
     }
 }

@@ -103,6 +103,11 @@ pub fn handle_break() {
 }
 
 #[wasm_bindgen]
+pub fn is_slice_over() -> bool {
+    shared().slicer.has_run_out()
+}
+
+#[wasm_bindgen]
 pub fn resume_after_break(pool: usize) {
     scheduler_at(pool).resume_after_break();
 }

@@ -9,6 +9,7 @@ impl<T: Copy + Default> Column<T> {
         self.0.get(handle as usize).copied().unwrap_or_default()
     }
 
+    #[inline(always)]
     pub fn cell(&mut self, handle: u32) -> &mut T {
         let index = handle as usize;
         if index >= self.0.len() {
@@ -18,6 +19,7 @@ impl<T: Copy + Default> Column<T> {
     }
 
     #[cold]
+    #[inline(never)]
     fn grow(&mut self, index: usize) {
         self.0.resize((index + 1).next_power_of_two().max(16), T::default());
     }

@@ -14,6 +14,7 @@ pub trait LinkStore {
 pub type Links = Column<Link>;
 
 impl LinkStore for Links {
+    #[inline(always)]
     fn link(&mut self, handle: u32) -> &mut Link {
         self.cell(handle)
     }

@@ -50,7 +50,7 @@ impl Scheduler {
         if !self.batches.hungry.is_empty() {
             return Some(self.pull(self.batches.hungry.first));
         }
-        if self.is_common_line_empty() || !self.slice_goes_on(slicer, clock) {
+        if !self.is_common_line_next() || !self.slice_goes_on(slicer, clock) {
             return None;
         }
         let run = self.pop_common_line();
@@ -63,6 +63,12 @@ impl Scheduler {
             self.want_next_item(batch);
         }
         Some(Command::Start { run, source: run, attempt: 1, last: self.has_nothing_more_to_start() })
+    }
+
+    /// Whether a poll would give nothing, because all the work that may run is running.
+    #[inline(always)]
+    pub fn is_quiet(&self) -> bool {
+        !self.has_slot_and_claimant() && self.has_work() && self.is_express()
     }
 
     /// `run` is an item of a feed, and has succeeded. Returns whether its slot is due to that feed's next item, so that

@@ -116,8 +116,13 @@ impl Scheduler {
         slicer.try_start(self.options.slice, self.watching, clock)
     }
 
+    #[inline(always)]
+    pub(super) fn has_work(&self) -> bool {
+        self.running + self.waiting + self.lending + self.batches.active_feeds > 0
+    }
+
     fn poll_rest(&mut self) -> Option<Command> {
-        let has_work = self.running + self.waiting + self.lending + self.batches.active_feeds > 0;
+        let has_work = self.has_work();
         // An idle pool keeps no timer. What falls due meanwhile is handled when work comes.
         let alarm = if has_work { self.next_alarm() } else { f64::INFINITY };
         // A timer that is too early costs one idle wake, which is cheaper than moving it for every task.

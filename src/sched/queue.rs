@@ -111,9 +111,11 @@ impl Scheduler {
         group.line.push(&mut self.tasks, run);
     }
 
+    /// A run that has waited behind another with its id comes out of order, and is ranked.
     #[inline(always)]
-    pub(super) fn is_common_line_empty(&self) -> bool {
-        self.queue.groups[COMMON_GROUP].line.is_empty()
+    pub(super) fn is_common_line_next(&self) -> bool {
+        let group = &self.queue.groups[COMMON_GROUP];
+        !group.line.is_empty() && group.ranked.is_empty()
     }
 
     #[inline(always)]

@@ -51,8 +51,8 @@ impl Slicer {
         self.countdown = 0;
     }
 
-    /// After a refusal: whether the slice is over, and not merely unwatched.
-    pub(super) fn has_run_out(&self) -> bool {
+    /// Whether the slice is over. A start may also be refused because it is unwatched.
+    pub fn has_run_out(&self) -> bool {
         self.ran_out
     }
 

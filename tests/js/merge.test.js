@@ -174,3 +174,12 @@ test('nothing is cached: a settled id runs anew, from inside its own callback to
   expect(await again).to.equal(2);
   expect(await pool.add(task)).to.equal(3);
 });
+
+test('a task that waited behind its id keeps its place ahead of later ones', async () => {
+  const pool = new TaskPool({ limit: 1, merge: 'queue' });
+  const started = [];
+  await Promise.all([['a1', 'a'], ['a2', 'a'], ['b', 'b'], ['c']].map(([name, id]) => (
+    pool.add(() => started.push(name), { id })
+  )));
+  expect(started).to.eql(['a1', 'a2', 'b', 'c']);
+});

@@ -40,3 +40,10 @@ test('slice sets the time between breaks', async () => {
 test('a slice of Infinity takes no break', async () => {
   expect(await tasksBeforeBreak({ slice: Infinity }, interfaces.add)).to.equal(TASKS);
 });
+
+test('pools that a slice has no time for run after later breaks', async () => {
+  let count = 0;
+  stub(performance, 'now', () => count);
+  const places = await Promise.all(range(100).map(() => new TaskPool(1).add(() => count++)));
+  expect(places).to.have.members(range(100));
+});

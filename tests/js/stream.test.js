@@ -136,6 +136,17 @@ test('the value in the hands of the loop still counts against the buffer', async
   expect([consumed, furthest]).to.eql([50, 3]);
 });
 
+test('no item runs inside a call of next', async () => {
+  let isInNext = false;
+  const iterator = new TaskPool(2).stream(range(20), () => isInNext, { buffer: 2 });
+  for (let count = 0; count < 20; count++) {
+    isInNext = true;
+    const step = iterator.next();
+    isInNext = false;
+    expect(await step).to.eql({ value: false, done: false });
+  }
+});
+
 test('calls of next made together are all answered, whatever the buffer', async () => {
   const iterator = new TaskPool(2).stream([1, 2, 3], item => item, { buffer: 1 });
   const steps = await Promise.all([iterator.next(), iterator.next(), iterator.next(), iterator.next()]);

@@ -73,10 +73,7 @@ impl Host {
         assert!(self.has_open_slot(), "an item is pulled only for an open slot");
         assert!(!self.ledger.has_item_on_the_way(batch), "items are pulled one at a time");
         let feed = self.ledger.batches[batch].feed.as_mut().unwrap();
-        assert!(
-            !feed.is_closed && feed.pulled - feed.consumed < feed.source.buffer.unwrap_or(1024),
-            "the buffer holds"
-        );
+        assert!(feed.may_be_pulled(), "the buffer holds");
         feed.pulled += 1;
         feed.is_pulling = true;
         let is_async = feed.source.is_async;
@@ -164,7 +161,8 @@ impl Host {
         assert!(!self.has_work(), "a pool with work does not rest");
         assert_eq!(was_busy, std::mem::take(&mut self.is_busy), "idle is announced once for each spell of work");
         assert!(self.handles_in_use.is_empty() && self.keys.is_empty() && self.alarm.is_infinite());
-        if std::mem::take(&mut self.is_watching) {
+        // A stream that waits for its consumer keeps watching.
+        if self.ledger.batches.iter().all(|batch| batch.is_over) && std::mem::take(&mut self.is_watching) {
             self.slicer.handle_break();
         }
         if was_busy && self.ledger.callers.len().is_multiple_of(2) {

@@ -24,26 +24,27 @@ impl Host {
         self.drain(first);
     }
 
-    /// A map over an array offers its next item in the place of the one that has succeeded.
+    /// A feed with a source that answers at once offers its next item in the place of the one that has succeeded.
     fn pass_to_next_item(&mut self, run: usize) -> bool {
         let (leader, clock) = (self.ledger.runs[run].leader, self.clock());
         let Caller { handle, batch: Some(batch), policy, urgency, .. } = self.ledger.callers[leader] else {
             return false;
         };
         let Some(feed) = &mut self.ledger.batches[batch].feed else { return false };
-        let has_spare = feed.source.buffer == Some(u64::MAX) && feed.pulled < feed.source.items.into();
-        if !has_spare || feed.source.is_async || !self.scheduler.pass_to_next_item(handle, &mut self.slicer, &clock) {
+        if feed.source.is_async || !self.scheduler.wants_next_item(handle) {
             return false;
         }
-        assert!(!feed.is_closed, "a closed feed starts nothing");
-        feed.source.items -= 1;
+        assert!(feed.may_be_pulled(), "an item is read ahead only if the buffer has room for it");
+        let has_spare = feed.pulled < feed.source.items.into();
+        if !has_spare || !self.scheduler.pass_to_next_item(handle, &mut self.slicer, &clock) {
+            return false;
+        }
+        feed.pulled += 1;
         assert!(!self.ledger.has_item_on_the_way(batch), "a feed's items start in order");
         self.ledger.decide_all(run, Ending::Succeeded);
         self.ledger.end_attempt(run);
         assert_eq!(self.ledger.callers[leader].debt, Debt::Owed { ending: Ending::Succeeded, attempts: 1 });
         self.ledger.callers[leader].debt = Debt::Told;
-        // The scheduler counts the two items as one.
-        self.ledger.callers[leader].batch = None;
         self.ledger.callers.push(Caller {
             handle,
             debt: Debt::Pending,

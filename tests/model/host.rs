@@ -75,7 +75,10 @@ impl Host {
     pub fn poll(&mut self) -> Option<Command> {
         let clock = self.clock();
         let command = self.scheduler.start_express(&mut self.slicer, &clock);
-        command.or_else(|| self.scheduler.poll(&mut self.slicer, &clock))
+        if command.is_some() || self.scheduler.is_quiet() {
+            return command;
+        }
+        self.scheduler.poll(&mut self.slicer, &clock)
     }
 
     /// Carries out `first` and what follows it.

@@ -80,6 +80,12 @@ pub struct Feed {
     pub is_closed: bool,
 }
 
+impl Feed {
+    pub fn may_be_pulled(&self) -> bool {
+        !self.is_closed && self.pulled - self.consumed < self.source.buffer.unwrap_or(1024)
+    }
+}
+
 #[derive(Clone, Copy, Default)]
 pub struct Group {
     /// [`NONE`] while the scheduler has no record of it.

@@ -2,6 +2,7 @@ import { checkType } from '../options/check.js';
 import { Entry, type Run } from '../options/entry.js';
 import type { BatchOwner, Collector, Conveyor } from '../pool/collector.js';
 import type { Driver } from '../pool/driver.js';
+import { submit } from '../pool/intake.js';
 import type { Pool } from '../pool/pool.js';
 import { firstAborted, unwatch, watch, type Watcher } from '../pool/signals.js';
 import type { Mapper, Result } from '../types.js';
@@ -21,14 +22,14 @@ export abstract class Feed implements BatchOwner, Collector, Conveyor, Reader, W
   protected driver: Driver | undefined = undefined;
   protected batch = 0;
   /** One entry serves every item. */
-  readonly #entry: Entry;
-  readonly #pool: Pool;
+  private readonly entry: Entry;
+  private readonly pool: Pool;
 
   constructor(pool: Pool, items: Items<unknown>, mapper: unknown, options: Record<string, unknown>) {
     checkItems(items);
-    this.#pool = pool;
+    this.pool = pool;
     this.mapper = checkType('fn', mapper, 'function');
-    const entry = (this.#entry = new Entry(mapper, pool.settings).read(options));
+    const entry = (this.entry = new Entry(mapper, pool.settings).read(options));
     this.signals = entry.signals;
     entry.signals = undefined;
     entry.run = callMapper;
@@ -44,7 +45,7 @@ export abstract class Feed implements BatchOwner, Collector, Conveyor, Reader, W
 
   /** `buffer` is NaN for the default. */
   protected open(stopsOnError: boolean, buffer: number): void {
-    const driver = (this.driver = this.#pool.lease());
+    const driver = (this.driver = this.pool.lease());
     this.batch = driver.adopt(driver.wasm.open_feed(driver.address, stopsOnError, buffer), this);
     const aborted = firstAborted(this.signals);
     if (aborted) driver.wasm.cancel_batch(driver.address, this.batch, driver.tokenOf(aborted.reason));
@@ -57,7 +58,11 @@ export abstract class Feed implements BatchOwner, Collector, Conveyor, Reader, W
   }
 
   onItem(item: unknown, index: number): void {
-    this.driver?.submit(this.#entry, this.batch, this, index, item);
+    const { driver } = this;
+    if (!driver) return;
+    submit(driver, this.entry, this.batch, this, index, item);
+    // An async source answers in a microtask of its own, so its item need not wait for another.
+    driver.drain();
   }
 
   onEnd(): void {

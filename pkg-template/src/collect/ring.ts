@@ -4,27 +4,27 @@ export const MISSING = /* @__PURE__ */ Symbol();
 /** Takes values in any order and gives them out by turn, in memory that follows the widest gap. */
 export class Ring {
   /** Its length is a power of two. */
-  #cells: unknown[] = [MISSING];
-  #next = 0;
+  private cells: unknown[] = [MISSING];
+  private next = 0;
 
   put(turn: number, value: unknown): void {
     // Doubled, each value is in its right cell and in one other, which is then cleared.
-    while (turn - this.#next >= this.#cells.length) {
-      const { length } = this.#cells;
-      const cells = (this.#cells = this.#cells.concat(this.#cells));
+    while (turn - this.next >= this.cells.length) {
+      const { length } = this.cells;
+      const cells = (this.cells = this.cells.concat(this.cells));
       for (let ahead = length; ahead < cells.length; ahead++)
-        cells[(this.#next + ahead) & (cells.length - 1)] = MISSING;
+        cells[(this.next + ahead) & (cells.length - 1)] = MISSING;
     }
-    this.#cells[turn & (this.#cells.length - 1)] = value;
+    this.cells[turn & (this.cells.length - 1)] = value;
   }
 
   /** The value whose turn it is, or `MISSING`. */
   shift(): unknown {
-    const at = this.#next & (this.#cells.length - 1);
-    const value = this.#cells[at];
+    const at = this.next & (this.cells.length - 1);
+    const value = this.cells[at];
     if (value !== MISSING) {
-      this.#cells[at] = MISSING;
-      this.#next++;
+      this.cells[at] = MISSING;
+      this.next++;
     }
     return value;
   }

@@ -9,13 +9,13 @@ type OnBatchEnd = ((batchId: unknown, results: unknown) => unknown) | undefined;
 export class NamedBatch implements BatchOwner {
   readonly results: unknown[] = [];
   readonly callbacks = new Set<OnBatchEnd>();
-  readonly #handle: number;
+  private readonly handle: number;
 
   constructor(
     readonly driver: Driver,
     readonly complete: () => void,
   ) {
-    this.#handle = driver.adopt(driver.wasm.open_batch(driver.address, false), this);
+    this.handle = driver.adopt(driver.wasm.open_batch(driver.address, false), this);
   }
 
   /** `announce` calls a task's callbacks, and returns the result that they got. */
@@ -27,6 +27,6 @@ export class NamedBatch implements BatchOwner {
       },
     };
     for (const entry of entries)
-      this.driver.submit(entry, this.#handle, collector, results.push(undefined) - 1, undefined);
+      this.driver.submit(entry, this.handle, collector, results.push(undefined) - 1, undefined);
   }
 }

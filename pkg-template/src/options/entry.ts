@@ -37,6 +37,8 @@ const callMethod: Run = (entry, context) => (entry.task as FunctionTask).func(co
 export class Entry {
   task: unknown;
   run: Run = callFunction;
+  /** What `run` keeps for itself. */
+  state: unknown = undefined;
   /** The entry whose work its run does: another one if it merged. */
   source: Entry = this;
   id: TaskId | undefined = undefined;

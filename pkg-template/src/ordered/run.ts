@@ -22,8 +22,8 @@ export abstract class Run {
   context: HookContext | undefined = undefined;
   /** The part of a hook before its first `await` is under way. */
   isInHook = false;
-  #state = 0;
-  #watch: ReturnType<typeof setTimeout> | undefined;
+  private state = 0;
+  private watch: ReturnType<typeof setTimeout> | undefined = undefined;
 
   constructor(task: OrderedTask, depth: number) {
     this.task = task;
@@ -37,44 +37,44 @@ export abstract class Run {
   protected abstract end(): void;
 
   get phase(): Phase {
-    return phaseOf(this.#state);
+    return phaseOf(this.state);
   }
 
   get fate(): Fate {
-    return (this.#state >> LifecycleLayout.Fate) & 0xff;
+    return (this.state >> LifecycleLayout.Fate) & 0xff;
   }
 
   /** The new state is stored before any user code runs, so that code may cause further events. */
   handle(event: Event, value?: unknown): void {
-    const before = this.#state;
-    const state = (this.#state = currentEngine().raw.advance(before, event, this.depth));
+    const before = this.state;
+    const state = (this.state = currentEngine().raw.advance(before, event, this.depth));
     if (state & Effect.Keep) this.result = value;
     if (state & Effect.RefuseSplit) this.result = new RangeError(`Splits may nest at most ${this.depth} deep`);
     if (state & Effect.Watch) {
-      clearTimeout(this.#watch);
-      this.#watch = setTimeout(() => this.handle(Event.Overdue), GRACE);
+      clearTimeout(this.watch);
+      this.watch = setTimeout(() => this.handle(Event.Overdue), GRACE);
     }
     const status = state >> LifecycleLayout.Status;
     if (status !== before >> LifecycleLayout.Status) showStatus(this.task, STATUSES[status]);
     if (state & Effect.Abort && this.context) HookContext.abort(this.context, value);
     if (state & Effect.Report) this.report(value);
     if (state & Effect.Halt) this.halt();
-    if (phaseOf(state) !== phaseOf(before)) this.#enter(phaseOf(state));
+    if (phaseOf(state) !== phaseOf(before)) this.enter(phaseOf(state));
   }
 
-  #enter(phase: Phase): void {
+  private enter(phase: Phase): void {
     if (phase === Phase.Over) {
-      if (this.#watch !== undefined) clearTimeout(this.#watch);
+      if (this.watch !== undefined) clearTimeout(this.watch);
       return this.end();
     }
     let value: unknown;
     let threw = false;
     this.isInHook = true;
     try {
-      value = this.#callHook(phase);
+      value = this.callHook(phase);
       if (Object(value) === value) {
-        const onValue = (given: unknown): void => this.#endHook(phase, false, given);
-        return whenSettled(value, onValue, error => this.#endHook(phase, true, error));
+        const onValue = (given: unknown): void => this.endHook(phase, false, given);
+        return whenSettled(value, onValue, error => this.endHook(phase, true, error));
       }
     } catch (error) {
       value = error;
@@ -82,10 +82,10 @@ export abstract class Run {
     } finally {
       this.isInHook = false;
     }
-    this.#endHook(phase, threw, value);
+    this.endHook(phase, threw, value);
   }
 
-  #callHook(phase: Phase): unknown {
+  private callHook(phase: Phase): unknown {
     const { task } = this;
     const context = this.context as HookContext;
     if (typeof task === 'function') return phase === Phase.Run ? task(context) : undefined;
@@ -97,18 +97,18 @@ export abstract class Run {
     }
   }
 
-  #endHook(phase: Phase, threw: boolean, value: unknown): void {
+  private endHook(phase: Phase, threw: boolean, value: unknown): void {
     if (phase !== this.phase) return;
     let event = Event.Threw;
     try {
-      if (!threw) event = this.#classify(phase, value);
+      if (!threw) event = this.classify(phase, value);
     } catch (error) {
       value = error;
     }
     this.handle(event, value);
   }
 
-  #classify(phase: Phase, value: unknown): Event {
+  private classify(phase: Phase, value: unknown): Event {
     if (phase === Phase.Ready && value === false) return Event.Declined;
     if (phase === Phase.Run && (this.split = splitOf(value))) return Event.Split;
     if (phase === Phase.Reset) checkTask('What reset returns', value);

@@ -16,14 +16,14 @@ export class Attempts {
   outcome: Outcome | undefined = undefined;
   /** The entry whose work it did. */
   source: Entry | undefined = undefined;
-  readonly #driver: Driver;
+  private readonly driver: Driver;
 
   constructor(driver: Driver) {
-    this.#driver = driver;
+    this.driver = driver;
   }
 
   start(run: number, flags: number): void {
-    const driver = this.#driver;
+    const driver = this.driver;
     const { pool, callers } = driver;
     const { cells } = callers;
     const at = run * Cell.Count;
@@ -57,10 +57,10 @@ export class Attempts {
   }
 
   succeed(runner: Runner, value: unknown): void {
-    const driver = this.#driver;
+    const driver = this.driver;
     const { run, entry } = runner;
     try {
-      if (entry?.conveyor && this.#passToNextItem(runner, entry.conveyor, value)) return;
+      if (entry?.conveyor && this.passToNextItem(runner, entry.conveyor, value)) return;
       driver.callers.unseat(runner);
       runner.release();
       this.source = entry?.source;
@@ -74,20 +74,20 @@ export class Attempts {
   }
 
   fail(runner: Runner, error: unknown): void {
-    const driver = this.#driver;
+    const driver = this.driver;
     const { run, entry } = runner;
     driver.callers.unseat(runner);
     runner.release();
     const outcome = outcomeOfError(error);
-    const consent = this.#prepareFailure(run, entry, outcome);
+    const consent = this.prepareFailure(run, entry, outcome);
     driver.wasm.fail(driver.address, run, outcome.verdict, outcome.retryAfter, consent);
     driver.drain();
     this.forgetLast();
   }
 
   /** Runs a feed's next item in the place of the one that has just succeeded, if the scheduler agrees. */
-  #passToNextItem(runner: Runner, conveyor: Conveyor, value: unknown): boolean {
-    const driver = this.#driver;
+  private passToNextItem(runner: Runner, conveyor: Conveyor, value: unknown): boolean {
+    const driver = this.driver;
     const { pool, address } = driver;
     const { source, mapper } = conveyor;
     const { run } = runner;
@@ -116,29 +116,29 @@ export class Attempts {
   }
 
   expire(run: number): void {
-    const driver = this.#driver;
+    const driver = this.driver;
     const entry = driver.callers.entryOf(run);
     const error = new DOMException(`The task timed out after ${entry?.source.timeout} ms`, 'TimeoutError');
-    const consent = this.#prepareFailure(run, entry, failure(error, Verdict.TimedOut));
+    const consent = this.prepareFailure(run, entry, failure(error, Verdict.TimedOut));
     driver.wasm.time_out(driver.address, run, consent, driver.tokenOf(error));
   }
 
   detach(run: number): void {
-    const { callers } = this.#driver;
+    const { callers } = this.driver;
     const runner = callers.runnerOf(run) as Runner;
     callers.unseat(runner);
     runner.detach();
   }
 
   announceRetry(run: number, attempt: number, delay: number): void {
-    const { pool, callers } = this.#driver;
+    const { pool, callers } = this.driver;
     pool.retried++;
     pool.emit('retry', { id: callers.entryOf(run)?.id, attempt, error: this.outcome?.fields.error, delay });
   }
 
   /** Keeps the failure for whoever will be told of it, and asks the user's `when` if it has a say. */
-  #prepareFailure(run: number, entry: Entry | undefined, outcome: Outcome): Consent {
-    const { wasm, address, groups } = this.#driver;
+  private prepareFailure(run: number, entry: Entry | undefined, outcome: Outcome): Consent {
+    const { wasm, address, groups } = this.driver;
     const when = entry?.source.retry.when;
     const attempt = when && wasm.retryable_attempt(address, run, outcome.verdict);
     let consent = attempt ? Consent.Denied : Consent.NotAsked;

@@ -4,6 +4,7 @@ import { currentEngine, type Engine, type Wasm } from '../runtime/engine.js';
 import { abortError, soon } from '../runtime/report.js';
 import type { TaskId } from '../types.js';
 import { Attempts } from './attempts.js';
+import { blankTask, keepBlank } from './blanks.js';
 import { Callers, type Sink } from './callers.js';
 import type { BatchOwner } from './collector.js';
 import { failAll, settle } from './endings.js';
@@ -46,34 +47,35 @@ export class Driver {
   readonly groups = new Groups(this);
   callers = new Callers();
   readonly attempts = new Attempts(this);
-  readonly #owners: (BatchOwner | undefined)[] = [];
-  #openBatches = 0;
-  readonly #close: () => void;
-  #waiters: Waiters | undefined;
+  private readonly owners: (BatchOwner | undefined)[] = [];
+  private openBatches = 0;
+  private readonly close: () => void;
+  private waiters: Waiters | undefined = undefined;
   /** Why things were cancelled, by the tokens in commands not yet polled. */
-  #reasons: unknown[] | undefined;
-  #phase = Phase.Resting;
+  private reasons: unknown[] | undefined = undefined;
+  private phase = Phase.Resting;
   /** Of the settings that the scheduler has. Holding those themselves could keep their pool alive. */
-  #stamp = 0;
-  #isScheduled = false;
+  private stamp = 0;
+  private isScheduled = false;
   /** `drain` is under way and certain to poll again. */
-  #willPoll = false;
+  private willPoll = false;
 
   constructor(engine: Engine) {
     this.engine = engine;
     this.raw = engine.raw;
     this.wasm = engine.wasm;
-    [this.address, this.#close] = engine.open(this);
+    [this.address, this.close] = engine.open(this);
+    keepBlank(blankTask);
   }
 
   get isResting(): boolean {
-    return this.#phase === Phase.Resting;
+    return this.phase === Phase.Resting;
   }
 
   configure(): void {
     const set = this.pool.settings;
-    if (set.stamp === this.#stamp) return;
-    this.#stamp = set.stamp;
+    if (set.stamp === this.stamp) return;
+    this.stamp = set.stamp;
     this.raw.configure(
       this.address, set.limit, set.autoMax, set.groupLimit, set.rateCount, set.ratePer, set.maxWaiting,
       set.paused, set.disposed, set.grace, set.patience, set.slice,
@@ -88,8 +90,8 @@ export class Driver {
 
   /** Has `owner` told about the batch that was just opened. */
   adopt(batch: number, owner: BatchOwner): number {
-    this.#owners[batch] = owner;
-    this.#openBatches++;
+    this.owners[batch] = owner;
+    this.openBatches++;
     this.schedule();
     return batch;
   }
@@ -99,20 +101,20 @@ export class Driver {
   }
 
   idle(): Promise<void> | undefined {
-    return this.wasm.is_busy(this.address) ? (this.#waiters ??= new Waiters()).until(0) : undefined;
+    return this.wasm.is_busy(this.address) ? (this.waiters ??= new Waiters()).until(0) : undefined;
   }
 
   waitingBelow(count: number): Promise<void> {
     this.wasm.want_room(this.address, count);
-    return (this.#waiters ??= new Waiters()).until(count);
+    return (this.waiters ??= new Waiters()).until(count);
   }
 
   tokenOf(reason: unknown): number {
-    return reason === undefined ? 0 : (this.#reasons ??= [undefined]).push(reason) - 1;
+    return reason === undefined ? 0 : (this.reasons ??= [undefined]).push(reason) - 1;
   }
 
   reasonOf(token: number): unknown {
-    const reasons = (this.#reasons ??= [undefined]);
+    const reasons = (this.reasons ??= [undefined]);
     return token ? reasons[token] : (reasons[0] ??= abortError());
   }
 
@@ -133,49 +135,49 @@ export class Driver {
 
   /** Polls in a microtask, so that nothing runs inside the call that asked for it. */
   schedule(): void {
-    if (this.#isScheduled || this.#willPoll) return;
-    this.#isScheduled = true;
-    soon(this.#onMicrotask);
+    if (this.isScheduled || this.willPoll) return;
+    this.isScheduled = true;
+    soon(this.onMicrotask);
   }
 
   /** Reports what a cancellation settled and aborted, now. Starts wait for a microtask. */
   flush(): void {
     this.schedule();
-    const phase = this.#phase;
+    const phase = this.phase;
     if (phase === Phase.Reporting) return;
-    this.#phase = Phase.Reporting;
+    this.phase = Phase.Reporting;
     try {
-      for (let command; (command = this.raw.poll_news(this.address));) this.#execute(command);
+      for (let command; (command = this.raw.poll_news(this.address));) this.execute(command);
     } catch (error) {
       this.engine.crash(error);
     }
-    this.#reasons = undefined;
-    this.#phase = phase;
+    this.reasons = undefined;
+    this.phase = phase;
   }
 
   /** Carries out commands until there are none. `command` is one that has been polled already. */
   drain(command?: number): void {
-    // A fake timer can fire inside a task.
+    // A source can answer inside a pull, and a fake timer can fire inside a task.
     if (!this.isResting) return this.schedule();
-    this.#willPoll = true;
+    this.willPoll = true;
     try {
       for (command ??= this.raw.poll(this.address); command; command = this.raw.poll(this.address)) {
-        this.#phase = Phase.Reporting;
-        if (!this.#execute(command)) break;
+        this.phase = Phase.Reporting;
+        if (!this.execute(command)) break;
       }
     } catch (error) {
       this.engine.crash(error);
       command = 0;
     }
-    this.#phase = Phase.Resting;
-    this.#willPoll = false;
-    if (!command) this.#reasons = undefined;
-    else if ((command & OP_MASK) < Op.Start) this.#rest(command);
+    this.phase = Phase.Resting;
+    this.willPoll = false;
+    if (!command) this.reasons = undefined;
+    else if ((command & OP_MASK) < Op.Start) this.rest(command);
   }
 
   /** Marks user code that runs outside `drain`. */
   setStarting(isStarting: boolean): void {
-    this.#phase = isStarting ? Phase.Starting : Phase.Resting;
+    this.phase = isStarting ? Phase.Starting : Phase.Resting;
   }
 
   resumeAfterBreak(): void {
@@ -192,11 +194,11 @@ export class Driver {
     this.groups.rest();
     soon(() => {
       failAll(this.callers, error);
-      for (const owner of this.#owners.splice(0)) {
+      for (const owner of this.owners.splice(0)) {
         owner?.interrupt?.(error);
         owner?.complete();
       }
-      this.#waiters?.release(-1);
+      this.waiters?.release(-1);
       // With the timer's closure freed, an alarm cannot keep the process alive. It fails if the damage is too great.
       try {
         this.engine.raw.wake(this.address);
@@ -206,8 +208,8 @@ export class Driver {
     });
   }
 
-  readonly #onMicrotask = (): void => {
-    this.#isScheduled = false;
+  private readonly onMicrotask = (): void => {
+    this.isScheduled = false;
     if (!this.pool) return;
     try {
       this.drain(this.raw.poll_new_work(this.address));
@@ -217,33 +219,33 @@ export class Driver {
   };
 
   /** Returns whether to poll again. */
-  #execute(command: number): boolean {
+  private execute(command: number): boolean {
     const op = command & OP_MASK;
     const subject = command >>> Layout.OpBits;
     if (op >= Op.Settle) {
       settle(this, subject, op);
     } else if (op >= Op.Start) {
-      this.#phase = Phase.Starting;
-      this.#reasons = undefined;
-      this.#willPoll = !(op & StartFlag.Last);
+      this.phase = Phase.Starting;
+      this.reasons = undefined;
+      this.willPoll = !(op & StartFlag.Last);
       this.attempts.start(subject, op);
-      return this.#willPoll;
+      return this.willPoll;
     } else if (op >= Op.Rest) {
       return false;
     } else if (op === Op.Pull) {
-      this.#phase = Phase.Starting;
-      this.#owners[subject]?.pull?.();
+      this.phase = Phase.Starting;
+      this.owners[subject]?.pull?.();
     } else if (op === Op.ForgetKey) {
       this.ids.forget(subject);
     } else {
-      this.#executeRare(op, subject, this.raw.argument(0));
+      this.executeRare(op, subject, this.raw.argument(0));
     }
     return true;
   }
 
-  #executeRare(op: Op, subject: number, argument: number): void {
+  private executeRare(op: Op, subject: number, argument: number): void {
     const { attempts, groups } = this;
-    const owner = this.#owners[subject];
+    const owner = this.owners[subject];
     switch (op) {
       case Op.Forget: return this.callers.forget(subject);
       case Op.Abort: return this.callers.runnerOf(subject)?.abort(this.reasonOf(argument));
@@ -253,15 +255,15 @@ export class Driver {
       case Op.Retry: return attempts.announceRetry(subject, argument, this.raw.argument(1));
       case Op.Interrupt: return owner?.interrupt?.(this.reasonOf(argument));
       case Op.Complete:
-        this.#owners[subject] = undefined;
-        this.#openBatches--;
+        this.owners[subject] = undefined;
+        this.openBatches--;
         return owner?.complete();
       case Op.ForgetGroup: return groups.forget(subject);
       case Op.Throttled: return groups.announceHold(subject, 'throttled');
       case Op.Outage: return groups.announceHold(subject, 'outage');
       case Op.Release: return groups.announceRelease(subject);
       case Op.Limit: return this.pool.emit('limit', { limit: argument });
-      case Op.Room: return this.wasm.want_room(this.address, this.#waiters?.release(this.gauges()[2]) ?? 0);
+      case Op.Room: return this.wasm.want_room(this.address, this.waiters?.release(this.gauges()[2]) ?? 0);
       case Op.WatchForBreak: return this.engine.breaks.watch(this);
       case Op.Alarm: return this.wasm.set_alarm(this.address, argument, () => {
         this.wasm.wake(this.address);
@@ -270,7 +272,7 @@ export class Driver {
     }
   }
 
-  #rest(flags: number): void {
+  private rest(flags: number): void {
     const { pool, engine } = this;
     if (this.callers.hasGrownLarge) {
       this.wasm.shrink(this.address);
@@ -279,17 +281,17 @@ export class Driver {
       engine.retireIfLarge();
     }
     this.attempts.forgetLast();
-    this.#reasons = undefined;
+    this.reasons = undefined;
     this.groups.rest();
     // A stream that waits for its consumer keeps watching.
-    if (!this.#openBatches) engine.breaks.forget(this);
-    this.#waiters?.release(-1);
-    this.#waiters = undefined;
+    if (!this.openBatches) engine.breaks.forget(this);
+    this.waiters?.release(-1);
+    this.waiters = undefined;
     if (flags & RestFlag.IsVacant) {
       pool.driver = undefined;
       this.pool = undefined as never;
       if (engine.spares.length < MOST_SPARES) engine.spares.push(this);
-      else this.#close();
+      else this.close();
     }
     if (flags & RestFlag.WasBusy && pool.listeners) pool.emit('idle', undefined);
   }

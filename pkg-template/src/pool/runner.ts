@@ -20,21 +20,21 @@ export class Runner {
   isAborted = false;
   /** What the attempt waits on that must not outlast it: the promise of its last child, or of its `fetch`. */
   deferred: (() => void) | undefined = undefined;
-  #controller: AbortController | undefined;
+  private controller: AbortController | undefined = undefined;
 
-  readonly #onValue = (value: unknown): void => this.driver?.attempts.succeed(this, value);
-  readonly #onError = (error: unknown): void => this.driver?.attempts.fail(this, error);
+  private readonly onValue = (value: unknown): void => this.driver?.attempts.succeed(this, value);
+  private readonly onError = (error: unknown): void => this.driver?.attempts.fail(this, error);
 
   get entry(): Entry | undefined {
     return typeof this.work === 'function' ? undefined : this.work;
   }
 
   await(returned: unknown): void {
-    whenSettled(returned, this.#onValue, this.#onError);
+    whenSettled(returned, this.onValue, this.onError);
   }
 
   ownController(): AbortController {
-    return (this.#controller ??= new AbortController());
+    return (this.controller ??= new AbortController());
   }
 
   abort(reason: unknown): void {
@@ -55,7 +55,7 @@ export class Runner {
 
   nextTurn(): void {
     this.turn++;
-    this.#controller = undefined;
+    this.controller = undefined;
   }
 
   /** The attempt has ended. An aborted runner stays with its context, whose signal may be read later. */

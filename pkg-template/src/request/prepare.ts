@@ -75,10 +75,10 @@ export class PreparedRequest {
       checkOptional('idempotent', task.idempotent, 'boolean') ??
       (/^(GET|HEAD|PUT|DELETE|OPTIONS)$/.test(method) || !!headers.get('idempotency-key'));
     this.replay = isStream(body) ? Replay.Never : isIdempotent ? Replay.Always : Replay.IfUnapplied;
-    this.#readInit(task, http);
+    this.readInit(task, http);
   }
 
-  #readInit(task: Record<string, unknown>, { credentials }: Http): void {
+  private readInit(task: Record<string, unknown>, { credentials }: Http): void {
     const { init } = this;
     if (credentials) init.credentials = credentials;
     for (const name in FETCH_CHOICES) {
@@ -93,10 +93,10 @@ export class PreparedRequest {
   }
 
   equals(other: PreparedRequest): boolean {
-    return this.#describe() === other.#describe() && isSameBody(this.body, other.body);
+    return this.describe() === other.describe() && isSameBody(this.body, other.body);
   }
 
-  #describe(): string {
+  private describe(): string {
     return JSON.stringify([this.method, this.url, [...this.headers].sort(), this.init, this.responseType]);
   }
 }

@@ -34,16 +34,16 @@ export class Engine {
   readonly spares: Driver[] = [];
   /** Why the engine crashed, if it has. */
   failure: Error | undefined;
-  readonly #tenancies = new Set<Tenancy>();
+  private readonly tenancies = new Set<Tenancy>();
   // A pool may be dropped while it is paused, or remembers a rate.
-  readonly #finalizer = new FinalizationRegistry<Tenancy>(tenancy => this.#end(tenancy));
+  private readonly finalizer = new FinalizationRegistry<Tenancy>(tenancy => this.end(tenancy));
 
   constructor() {
     // First, since it words the error for a missing `WebAssembly`.
     const module = compiledModule();
     const glue = createGlue();
     const { exports } = new WebAssembly.Instance(module, glue.imports);
-    const guarded = Object.entries(exports).map(([name, value]) => [name, this.#guard(value)]);
+    const guarded = Object.entries(exports).map(([name, value]) => [name, this.guard(value)]);
     this.raw = exports as unknown as Wasm;
     this.wasm = Object.fromEntries(guarded) as Wasm;
     this.breaks = new BreakWatch(this.wasm);
@@ -53,13 +53,13 @@ export class Engine {
   /** Makes a scheduler for `driver`. Returns its address, and the function that frees it. */
   open(driver: Driver): [address: number, close: () => void] {
     const tenancy = { driver: new WeakRef(driver), address: this.wasm.open_pool(Math.random() * 2 ** 31) };
-    this.#tenancies.add(tenancy);
-    this.#finalizer.register(driver, tenancy);
-    return [tenancy.address, () => this.#end(tenancy)];
+    this.tenancies.add(tenancy);
+    this.finalizer.register(driver, tenancy);
+    return [tenancy.address, () => this.end(tenancy)];
   }
 
   retireIfLarge(): void {
-    if (this.raw.memory.buffer.byteLength > LARGEST_KEPT_MEMORY) this.#retire();
+    if (this.raw.memory.buffer.byteLength > LARGEST_KEPT_MEMORY) this.retire();
   }
 
   /** The module's state can no longer be trusted: fails all that is pending. Later work gets a new instance. */
@@ -68,19 +68,19 @@ export class Engine {
     const message =
       'wasm-task-pool crashed (a panic, or out of memory). Unfinished tasks have failed; new ones will run';
     const failure = (this.failure = new Error(message, { cause }));
-    this.#retire();
-    for (const { driver } of this.#tenancies) driver.deref()?.crash(failure);
+    this.retire();
+    for (const { driver } of this.tenancies) driver.deref()?.crash(failure);
   }
 
-  #retire(): void {
+  private retire(): void {
     if (current === this) current = undefined;
   }
 
-  #end(tenancy: Tenancy): void {
-    if (this.#tenancies.delete(tenancy)) this.wasm.close_pool(tenancy.address);
+  private end(tenancy: Tenancy): void {
+    if (this.tenancies.delete(tenancy)) this.wasm.close_pool(tenancy.address);
   }
 
-  #guard(value: unknown): unknown {
+  private guard(value: unknown): unknown {
     if (typeof value !== 'function') return value;
     return (...args: unknown[]): unknown => {
       try {

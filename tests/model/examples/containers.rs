@@ -49,7 +49,7 @@ fn a_list_keeps_its_order_whichever_member_leaves() {
         let mut next = list.first;
         for member in members {
             assert_eq!(next, member);
-            next = links.next(next);
+            next = links.get(next).next;
         }
         assert_eq!(next, NONE);
     });

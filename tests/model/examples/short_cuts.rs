@@ -22,6 +22,17 @@ fn tasks_with_no_options_take_the_express_path() {
 }
 
 #[test]
+fn a_task_with_only_an_id_takes_the_express_path() {
+    let Bench { mut scheduler, mut slicer, .. } = Bench::new(limit(1));
+    let key = scheduler.open_key();
+    let (run, _) = scheduler.submit(&Submission { key, ..Submission::PLAIN });
+    assert!(scheduler.start_express(&mut slicer, &no_clock).is_some());
+    assert!(scheduler.is_quiet());
+    assert!(scheduler.succeed_express(run, &no_clock).is_some());
+    assert_eq!(scheduler.poll(&mut slicer, &no_clock), Some(Command::ForgetKey(key)));
+}
+
+#[test]
 fn a_start_says_when_there_is_no_need_to_poll_again() {
     for (slots, tasks) in [(2, 3), (3, 2)] {
         let mut bench = Bench::new(limit(slots));
