@@ -12,11 +12,20 @@ const RUST_FLAGS = [
   '-Zlocation-detail=none',
   // Nothing in the module recurses.
   '-Clink-arg=-zstack-size=32768',
-  // A tenth smaller. What must be inlined for speed says so.
-  '-Cllvm-args=-inline-threshold=30',
+  // Together a seventh smaller, and no slower. What must be inlined for speed says so.
+  ...['inline-threshold=30', 'force-attribute=minsize', 'enable-pre=false', 'enable-load-pre=false'].map(
+    option => `-Cllvm-args=-${option}`,
+  ),
 ];
 const OPTIMISATIONS = [
-  '-Os',
+  // The first kilobyte is the far end of the stack.
+  '--low-memory-unused',
+  '--flatten',
+  '--rereloop',
+  '-Oz',
+  '-Oz',
+  // Brings like code together, for gzip.
+  '--reorder-functions-by-name',
   '--converge',
   '--zero-filled-memory',
   '--strip-debug',
