@@ -2,6 +2,7 @@ import { batchPost, sharedPool } from './batch-post.js';
 import { startSingle } from './collect/single.js';
 import { checkOptional, refuse } from './options/check.js';
 import { Entry } from './options/entry.js';
+import { configure, unboundedCopy } from './pool/control.js';
 import { notify } from './runtime/report.js';
 import { TaskPool } from './task-pool.js';
 import type { PoolOptions, RequestTask, Result } from './types.js';
@@ -20,7 +21,7 @@ export const AjaxUtils = {
     // As with jQuery, the data may be left out.
     if (typeof data === 'function' && !callback) return AjaxUtils.post(url, undefined, data as () => unknown);
     const onEnd = checkOptional('callback', callback, 'function');
-    const pool = sharedPool().unbounded();
+    const pool = unboundedCopy(sharedPool());
     const task = { url: url ?? refuse('url', 'a string or a URL', url), data };
     const entry = new Entry(task, pool.settings).readTask(pool.settings, 'POST');
     return new Promise(resolve => startSingle(pool, entry, result => {
@@ -31,7 +32,7 @@ export const AjaxUtils = {
 
   /** Changes the options of the pool behind `batchPost`. */
   configure(options: PoolOptions): void {
-    sharedPool().configure(options);
+    configure(sharedPool(), options);
   },
 
   /** The pool behind `batchPost`. */

@@ -6,7 +6,9 @@ import { checkChoice, checkFinite, checkId, checkPositive, checkType } from './o
 import { hasNoTaskDefaults, readEntry } from './options/entry.js';
 import { readSettings } from './options/settings.js';
 import { keepBlank } from './pool/blanks.js';
+import { adjust, cancelAll, configure, gaugesOf, subscribe } from './pool/control.js';
 import { Pool } from './pool/pool.js';
+import { whenIdle, whenWaitingBelow } from './pool/waiters.js';
 import type {
   Batch,
   BatchOptions,
@@ -78,12 +80,12 @@ export class TaskPool {
 
   /** Changes the options given. `null` resets one. */
   configure(options: PoolOptions): void {
-    this[INNER]().configure(options);
+    configure(this[INNER](), options);
   }
 
   /** The number of slots now in force. */
   get limit(): number {
-    return this[INNER]().gauges()[0];
+    return gaugesOf(this[INNER]())[0];
   }
 
   set limit(limit: Limit) {
@@ -92,12 +94,12 @@ export class TaskPool {
 
   /** Runs that hold a slot. */
   get running(): number {
-    return this[INNER]().gauges()[1];
+    return gaugesOf(this[INNER]())[1];
   }
 
   /** Runs that have not started, or are between attempts. */
   get waiting(): number {
-    return this[INNER]().gauges()[2];
+    return gaugesOf(this[INNER]())[2];
   }
 
   get paused(): boolean {
@@ -137,32 +139,32 @@ export class TaskPool {
 
   /** Cancels all that is not running. */
   clear(): void {
-    this[INNER]().driver?.cancelAll(false);
+    cancelAll(this[INNER](), false);
   }
 
   /** Cancels everything. Later tasks fail with an `AbortError`. */
   dispose(): void {
     const pool = this[INNER]();
-    pool.apply({ disposed: true });
-    pool.driver?.cancelAll(true);
+    adjust(pool, { disposed: true });
+    cancelAll(pool, true);
   }
 
   declare [Symbol.dispose]: () => void;
 
   /** Resolves when nothing runs or waits. */
   idle(): Promise<void> {
-    return this[INNER]().driver?.idle() ?? Promise.resolve();
+    return whenIdle(this[INNER]()) ?? Promise.resolve();
   }
 
   /** Resolves when fewer than `count` tasks wait. */
   waitingBelow(count: number): Promise<void> {
     const mustWait = this.waiting >= checkPositive('The n of waitingBelow', count);
-    return (mustWait && this[INNER]().driver?.waitingBelow(Math.ceil(count))) || Promise.resolve();
+    return (mustWait && whenWaitingBelow(this[INNER](), Math.ceil(count))) || Promise.resolve();
   }
 
   stats(): Stats {
     const pool = this[INNER]();
-    const [limit, running, waiting] = pool.gauges();
+    const [limit, running, waiting] = gaugesOf(pool);
     const { succeeded, failed, cancelled, merged, retried, throttled } = pool;
     return { limit, running, waiting, succeeded, failed, cancelled, merged, retried, throttled };
   }
@@ -171,7 +173,7 @@ export class TaskPool {
   on<E extends keyof PoolEvents>(event: E, listener: (event: PoolEvents[E]) => unknown): () => void {
     checkChoice('event', event, ['start', 'retry', 'settle', 'hold', 'release', 'limit', 'idle']);
     checkType('listener', listener, 'function');
-    return this[INNER]().on(event, listener);
+    return subscribe(this[INNER](), event, listener);
   }
 }
 

@@ -1,9 +1,12 @@
 import { checkType } from '../options/check.js';
 import { Entry, type Run } from '../options/entry.js';
+import { Cell } from '../pool/callers.js';
 import type { BatchOwner, Collector, Conveyor } from '../pool/collector.js';
+import { Context } from '../pool/context.js';
 import type { Driver } from '../pool/driver.js';
 import { submit } from '../pool/intake.js';
 import type { Pool } from '../pool/pool.js';
+import type { Runner } from '../pool/runner.js';
 import { firstAborted, unwatch, watch, type Watcher } from '../pool/signals.js';
 import type { Mapper, Result } from '../types.js';
 import { checkItems, type Items, type Reader, Source } from './source.js';
@@ -15,12 +18,12 @@ const callMapper: Run = (entry, context, item, index) => {
 
 /** What `map` and `stream` share: items go from a source to the scheduler as it asks for them. */
 export abstract class Feed implements BatchOwner, Collector, Conveyor, Reader, Watcher {
-  readonly mapper: Mapper<unknown, unknown>;
-  readonly source: Source;
+  protected readonly source: Source;
   protected readonly signals: AbortSignal[] | undefined;
   /** Between `open` and `complete`. */
   protected driver: Driver | undefined = undefined;
   protected batch = 0;
+  private readonly mapper: Mapper<unknown, unknown>;
   /** One entry serves every item. */
   private readonly entry: Entry;
   private readonly pool: Pool;
@@ -63,6 +66,31 @@ export abstract class Feed implements BatchOwner, Collector, Conveyor, Reader, W
     submit(driver, this.entry, this.batch, this, index, item);
     // An async source answers in a microtask of its own, so its item need not wait for another.
     driver.drain();
+  }
+
+  passToNextItem(driver: Driver, runner: Runner, value: unknown): boolean {
+    const { pool, source, mapper } = this;
+    const { address } = driver;
+    const { run } = runner;
+    driver.setStarting(true);
+    if (source.canReadAhead && driver.raw.wants_next_item(address, run)) source.readAhead();
+    const isWatched = pool.listeners && (pool.listeners.start ?? pool.listeners.settle);
+    const passes = !isWatched && source.hasItemToSpare && driver.raw.pass_to_next_item(address, run);
+    if (passes) {
+      const { cells } = driver.callers;
+      const at = run * Cell.Count;
+      this.take(cells[at + Cell.First] as number, value);
+      pool.succeeded++;
+      runner.nextTurn();
+      const index = (cells[at + Cell.First] = source.count);
+      try {
+        runner.await(mapper((cells[at + Cell.Second] = source.shift()), index, new Context(1, pool, runner)));
+      } catch (error) {
+        runner.await(Promise.reject(error));
+      }
+    }
+    driver.setStarting(false);
+    return passes;
   }
 
   onEnd(): void {

@@ -120,7 +120,8 @@ class StreamFeed extends Feed {
   private release(): void {
     if (!this.isHolding) return;
     this.isHolding = false;
-    this.driver?.consume(this.batch);
+    const { driver } = this;
+    if (driver?.raw.consume(driver.address, this.batch)) driver.schedule();
   }
 
   /** Takes what goes out next: a value, a failure, `END`, or `MISSING` if it has yet to come. */

@@ -3,6 +3,7 @@ import { checkId, checkOptional } from '../options/check.js';
 import type { Entry } from '../options/entry.js';
 import { readSettings } from '../options/settings.js';
 import { listTasks, readEach } from '../options/tasks.js';
+import { subscribe } from '../pool/control.js';
 import { Pool } from '../pool/pool.js';
 import { notify } from '../runtime/report.js';
 import { DEFAULT_LIMIT, INNER, TaskPool } from '../task-pool.js';
@@ -30,7 +31,7 @@ export class BatchTaskPool<T = Task, R = Result> {
     };
     this[INNER] = () => inner;
     this.pool = new TaskPool(pool);
-    pool.on('idle', () => this.onTaskPoolIdle());
+    subscribe(pool, 'idle', () => this.onTaskPoolIdle());
   }
 
   add(task: T, onTask?: ((task: T, result: R | Result) => unknown) | null): void {

@@ -2,6 +2,7 @@ import { startSingle } from '../collect/single.js';
 import { checkId, checkOptional, checkOptions, isObject } from '../options/check.js';
 import { SHARED_OPTIONS } from '../options/entry.js';
 import { POOL_OPTIONS, readSettings } from '../options/settings.js';
+import { subscribe } from '../pool/control.js';
 import { Pool } from '../pool/pool.js';
 import { notify } from '../runtime/report.js';
 import { DEFAULT_LIMIT, INNER, TaskPool } from '../task-pool.js';
@@ -39,7 +40,7 @@ export class MergeableTaskPool<T = unknown, R = unknown> {
     const processor = new Processor(this, MergeableTaskPool.prototype.process, pool);
     this[INNER] = () => processor;
     this.pool = new TaskPool(pool);
-    pool.on('idle', () => this.complete());
+    subscribe(pool, 'idle', () => this.complete());
   }
 
   push(key: TaskId, task: T, options?: Omit<TaskOptions, 'id'>): void {

@@ -4,6 +4,7 @@ import { isObject } from '../options/check.js';
 import { Entry, type Run } from '../options/entry.js';
 import { keepBlank } from '../pool/blanks.js';
 import type { Context } from '../pool/context.js';
+import { unboundedCopy } from '../pool/control.js';
 import { Outcome } from '../pool/outcome.js';
 import type { Pool } from '../pool/pool.js';
 import { PreparedRequest } from '../request/prepare.js';
@@ -59,7 +60,7 @@ export class Processor {
 
   /** The default `process` called by a subclass's own. That attempt holds the slot, so this one needs none. */
   runDirectly(task: unknown, resolve: (result: Result) => void, context: TaskContext | undefined): void {
-    const pool = this.pool.unbounded();
+    const pool = unboundedCopy(this.pool);
     const entry = new Entry(task, pool.settings).readTask(pool.settings, this.defaultMethod);
     startSingle(pool, entry.read({ signal: context?.signal }), result => resolve(result));
   }

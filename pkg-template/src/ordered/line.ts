@@ -1,7 +1,9 @@
 import { Event, Phase } from '../generated/enums.js';
 import { Entry } from '../options/entry.js';
 import { defaultSettings } from '../options/settings.js';
+import { adjust, cancelAll, gaugesOf } from '../pool/control.js';
 import { Pool } from '../pool/pool.js';
+import { whenIdle } from '../pool/waiters.js';
 import { abortError, notify, report } from '../runtime/report.js';
 import { canReset, showStatus } from './tasks.js';
 import { type Job, Turn } from './turn.js';
@@ -35,7 +37,7 @@ export class Line {
 
   get waiting(): number {
     if (this.pool.settings.disposed) return 0;
-    return this.pool.gauges()[2] + (this.splitting?.rest?.length ?? 0) + Number(this.turn?.phase === Phase.Waiting);
+    return gaugesOf(this.pool)[2] + (this.splitting?.rest?.length ?? 0) + Number(this.turn?.phase === Phase.Waiting);
   }
 
   get current(): OrderedTask | undefined {
@@ -97,21 +99,21 @@ export class Line {
     const pool = this.pool;
     const turn = this.turn;
     if (!pool.settings.disposed) {
-      pool.apply({ disposed: true });
+      adjust(pool, { disposed: true });
       turn?.handle(Event.Shutdown, abortError());
-      pool.driver?.cancelAll(false);
+      cancelAll(pool, false);
     }
     return stopOf(turn);
   }
 
   idle(): Promise<void> {
-    return this.pool.driver?.idle() ?? this.turn?.done ?? Promise.resolve();
+    return whenIdle(this.pool) ?? this.turn?.done ?? Promise.resolve();
   }
 
   private gate(isPaused: boolean, isHeld: boolean): void {
     this.isPaused = isPaused;
     this.isHeld = isHeld;
-    this.pool.apply({ paused: isPaused || isHeld });
+    adjust(this.pool, { paused: isPaused || isHeld });
   }
 }
 

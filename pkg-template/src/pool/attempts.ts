@@ -3,7 +3,6 @@ import { checkType } from '../options/check.js';
 import type { Entry, Work } from '../options/entry.js';
 import { report } from '../runtime/report.js';
 import { Cell } from './callers.js';
-import type { Conveyor } from './collector.js';
 import { Context } from './context.js';
 import type { Driver } from './driver.js';
 import { failure, Outcome, outcomeOfError } from './outcome.js';
@@ -60,7 +59,7 @@ export class Attempts {
     const driver = this.driver;
     const { run, entry } = runner;
     try {
-      if (entry?.conveyor && this.passToNextItem(runner, entry.conveyor, value)) return;
+      if (entry?.conveyor?.passToNextItem(driver, runner, value)) return;
       driver.callers.unseat(runner);
       runner.release();
       this.source = entry?.source;
@@ -83,32 +82,6 @@ export class Attempts {
     driver.wasm.fail(driver.address, run, outcome.verdict, outcome.retryAfter, consent);
     driver.drain();
     this.forgetLast();
-  }
-
-  /** Runs a feed's next item in the place of the one that has just succeeded, if the scheduler agrees. */
-  private passToNextItem(runner: Runner, conveyor: Conveyor, value: unknown): boolean {
-    const driver = this.driver;
-    const { pool, address } = driver;
-    const { source, mapper } = conveyor;
-    const { run } = runner;
-    driver.setStarting(true);
-    if (source.canReadAhead && driver.raw.wants_next_item(address, run)) source.readAhead();
-    const passes = source.hasItemToSpare && !pool.hearsOfEachRun && driver.raw.pass_to_next_item(address, run);
-    if (passes) {
-      const { cells } = driver.callers;
-      const at = run * Cell.Count;
-      conveyor.take(cells[at + Cell.First] as number, value);
-      pool.succeeded++;
-      runner.nextTurn();
-      const index = (cells[at + Cell.First] = source.count);
-      try {
-        runner.await(mapper((cells[at + Cell.Second] = source.shift()), index, new Context(1, pool, runner)));
-      } catch (error) {
-        runner.await(Promise.reject(error));
-      }
-    }
-    driver.setStarting(false);
-    return passes;
   }
 
   forgetLast(): void {

@@ -1,6 +1,7 @@
-import type { Source } from '../collect/source.js';
 import type { Entry } from '../options/entry.js';
-import type { Mapper, Result } from '../types.js';
+import type { Result } from '../types.js';
+import type { Driver } from './driver.js';
+import type { Runner } from './runner.js';
 
 /** Takes the endings of several tasks, so that they need no promise each. */
 export interface Collector {
@@ -12,9 +13,8 @@ export interface Collector {
 
 /** A map or stream, whose next item may be at hand without a pull. */
 export interface Conveyor {
-  readonly mapper: Mapper<unknown, unknown>;
-  readonly source: Source;
-  take(index: number, value: unknown): void;
+  /** Runs the next item in the place of one that has succeeded, if the scheduler agrees. Returns whether it did. */
+  passToNextItem(driver: Driver, runner: Runner, value: unknown): boolean;
 }
 
 /** The shell's side of one of the scheduler's batches. */

@@ -12,7 +12,7 @@ import { Groups } from './groups.js';
 import { submit } from './intake.js';
 import { Names } from './names.js';
 import type { Pool } from './pool.js';
-import { Waiters } from './waiters.js';
+import type { Waiters } from './waiters.js';
 
 const MOST_SPARES = 16;
 const OP_MASK = (1 << Layout.OpBits) - 1;
@@ -47,10 +47,10 @@ export class Driver {
   readonly groups = new Groups(this);
   callers = new Callers();
   readonly attempts = new Attempts(this);
+  waiters: Waiters | undefined = undefined;
   private readonly owners: (BatchOwner | undefined)[] = [];
   private openBatches = 0;
   private readonly close: () => void;
-  private waiters: Waiters | undefined = undefined;
   /** Why things were cancelled, by the tokens in commands not yet polled. */
   private reasons: unknown[] | undefined = undefined;
   private phase = Phase.Resting;
@@ -96,19 +96,6 @@ export class Driver {
     return batch;
   }
 
-  gauges(): [limit: number, running: number, waiting: number] {
-    return this.wasm.gauges(this.address);
-  }
-
-  idle(): Promise<void> | undefined {
-    return this.wasm.is_busy(this.address) ? (this.waiters ??= new Waiters()).until(0) : undefined;
-  }
-
-  waitingBelow(count: number): Promise<void> {
-    this.wasm.want_room(this.address, count);
-    return (this.waiters ??= new Waiters()).until(count);
-  }
-
   tokenOf(reason: unknown): number {
     return reason === undefined ? 0 : (this.reasons ??= [undefined]).push(reason) - 1;
   }
@@ -121,16 +108,6 @@ export class Driver {
   cancelBatch(batch: number, reason: unknown): void {
     this.wasm.cancel_batch(this.address, batch, this.tokenOf(reason));
     this.flush();
-  }
-
-  cancelAll(runningToo: boolean): void {
-    this.wasm.cancel_all(this.address, runningToo);
-    this.flush();
-  }
-
-  /** A stream's consumer is done with a value. */
-  consume(batch: number): void {
-    if (this.raw.consume(this.address, batch)) this.schedule();
   }
 
   /** Polls in a microtask, so that nothing runs inside the call that asked for it. */
@@ -263,7 +240,7 @@ export class Driver {
       case Op.Outage: return groups.announceHold(subject, 'outage');
       case Op.Release: return groups.announceRelease(subject);
       case Op.Limit: return this.pool.emit('limit', { limit: argument });
-      case Op.Room: return this.wasm.want_room(this.address, this.waiters?.release(this.gauges()[2]) ?? 0);
+      case Op.Room: return this.waiters?.onRoom();
       case Op.WatchForBreak: return this.engine.breaks.watch(this);
       case Op.Alarm: return this.wasm.set_alarm(this.address, argument, () => {
         this.wasm.wake(this.address);

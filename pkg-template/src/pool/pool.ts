@@ -1,11 +1,11 @@
 import type { Work } from '../options/entry.js';
-import { changeSettings, copySettings, defaultSettings, type Settings } from '../options/settings.js';
+import type { Settings } from '../options/settings.js';
 import { notify } from '../runtime/report.js';
 import type { PoolEvents } from '../types.js';
 import { type Driver, leaseDriver } from './driver.js';
 import { promiseToShare } from './intake.js';
 
-type Listener<E> = (event: E) => unknown;
+export type Listener<E> = (event: E) => unknown;
 
 /** Each subscription is an object of its own, so that one function can be subscribed twice. */
 type Listeners = { [E in keyof PoolEvents]?: Set<{ listener: Listener<PoolEvents[E]> }> };
@@ -26,11 +26,6 @@ export class Pool {
 
   constructor(public settings: Settings) {}
 
-  get hearsOfEachRun(): boolean {
-    const { listeners } = this;
-    return !!listeners && !!(listeners.start ?? listeners.settle);
-  }
-
   lease(): Driver {
     return (this.driver ??= leaseDriver(this));
   }
@@ -46,42 +41,6 @@ export class Pool {
     });
     driver.submit(work, 0, resolve, reject, promise);
     return promise;
-  }
-
-  /** A pool with these settings but no bound on what runs, for work outside this one's slots. */
-  unbounded(): Pool {
-    const { limit, autoMax, groupLimit, ratePer, paused, disposed } = defaultSettings(Infinity);
-    return new Pool(copySettings(this.settings, { limit, autoMax, groupLimit, ratePer, paused, disposed }));
-  }
-
-  configure(options: unknown): void {
-    const settings = changeSettings(this.settings, options);
-    const before = this.listeners?.limit && this.gauges()[0];
-    this.apply(settings);
-    const limit = before && this.gauges()[0];
-    if (limit && limit !== before) this.emit('limit', { limit });
-  }
-
-  apply(changes: Partial<Settings>): void {
-    this.settings = copySettings(this.settings, changes);
-    this.driver?.configure();
-    this.driver?.schedule();
-  }
-
-  gauges(): [limit: number, running: number, waiting: number] {
-    // Only the scheduler knows where an automatic limit starts.
-    const { limit, autoMax } = this.settings;
-    const gauges = (autoMax ? this.lease() : this.driver)?.gauges();
-    return gauges ? [autoMax ? gauges[0] : limit, gauges[1], gauges[2]] : [limit, 0, 0];
-  }
-
-  on<E extends keyof PoolEvents>(event: E, listener: Listener<PoolEvents[E]>): () => void {
-    const listeners = (this.listeners ??= {}) as Record<E, Set<object> | undefined>;
-    const subscription = { listener };
-    (listeners[event] ??= new Set()).add(subscription);
-    return () => {
-      if (listeners[event]?.delete(subscription) && !listeners[event].size) listeners[event] = undefined;
-    };
   }
 
   /** A listener added meanwhile waits for the next event, and one removed meanwhile is not called. */
