@@ -1,3 +1,5 @@
+// First, so that the inlined module is not in the middle of the code, where gzip does worst on both.
+export { init, type ModuleSource } from './runtime/load.js';
 export { AjaxUtils } from './ajax-utils.js';
 export { batchPost } from './batch-post.js';
 export { HttpError, NetworkError, QueueFullError, ThrottledError } from './errors.js';
@@ -8,6 +10,5 @@ export { CommonTask } from './ordered/common-task.js';
 export { TaskManager } from './ordered/task-manager.js';
 export * from './ordered/types.js';
 export { parallel, TaskExecutor } from './parallel.js';
-export { init, type ModuleSource } from './runtime/load.js';
 export { TaskPool } from './task-pool.js';
 export type * from './types.js';

@@ -6,12 +6,13 @@ import { pack } from './pack.js';
 import { fromRoot } from './run.js';
 
 /**
- * @param {Uint8Array} bytes The module.
+ * @param {{ bytes: Uint8Array, mark: string, shortNames: Map<string, string> }} module
+ * @param {Set<string>} internalNames
  * @param {string} outDir
  */
-export async function bundle(bytes, outDir) {
-  const inlined = { PACKED_MODULE: JSON.stringify(pack(bytes)) };
-  const slim = { PACKED_MODULE: '""' };
+export async function bundle({ bytes, mark, shortNames }, internalNames, outDir) {
+  const slim = { PACKED_MODULE: '""', MODULE_MARK: JSON.stringify(mark) };
+  const inlined = { ...slim, PACKED_MODULE: JSON.stringify(pack(bytes)) };
   const files = {
     'index.js': { format: 'esm', define: inlined },
     'index.cjs': { format: 'cjs', define: inlined, platform: 'node' },
@@ -26,6 +27,8 @@ export async function bundle(bytes, outDir) {
     bundle: true,
     target: 'es2022',
     minifySyntax: true,
+    mangleProps: new RegExp(`^(${[...internalNames, ...shortNames.keys()].join('|')})$`),
+    mangleCache: Object.fromEntries(shortNames),
     ...options,
   })));
   await writeFile(join(outDir, 'wasm-task-pool.wasm'), bytes);

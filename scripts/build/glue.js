@@ -6,6 +6,7 @@ import { transform } from 'esbuild';
 import { fromRoot, mustReplace } from './run.js';
 
 const ENUM = /^export enum \w+ \{[^}]*\}/gm;
+const EXPORTED_FUNCTION = /^export function (\w+)(\([^]*?^\}.*)/gm;
 
 /** @param {{ glue: string, types: string, shortNames: Map<string, string> }} module */
 export async function writeGlue({ glue, types, shortNames }) {
@@ -37,7 +38,7 @@ function adapt(glue) {
     // The module drops every closure that it makes, so none needs a finalizer.
     [/^const CLOSURE_DTORS = [^;]*;|CLOSURE_DTORS\.\w+\(.*\);/gm, ''],
     // Wherever the shell runs, globalThis exists.
-    [/(?<=static_accessor_\w+\(\) \{\n)[^}]*/g, 'return addToExternrefTable0(globalThis);'],
+    [/(?<=static_accessor_\w+\(\) \{\n)[^}]*/g, 'return addToExternrefTable0(globalThis);\n'],
   ];
   return edits.reduce((text, [pattern, replacement]) => mustReplace(text, pattern, replacement), glue);
 }
@@ -48,12 +49,14 @@ function adapt(glue) {
  * @param {Map<string, string>} shortNames
  */
 async function asFactory(glue, shortNames) {
-  const imports = [...shortNames].filter(([name]) => glue.includes(`export function ${name}(`));
-  const body = `${glue.replace(/^export const \w+ = Object\.freeze\([^)]*\);/gm, '').replace(/^export /gm, '')}
-    KEEP({
-      imports: { $: { ${imports.map(([name, short]) => `${short}: ${name}`)} } },
-      start(exports) { __wbg_set_wasm(exports); wasm.__wbindgen_start(); },
-    });`.replace(/\bwasm\.(\w+)/g, (use, name) => (shortNames.has(name) ? `wasm.${shortNames.get(name)}` : use));
+  const imports = [];
+  const rest = glue.replace(EXPORTED_FUNCTION, (text, name, definition) => {
+    if (!shortNames.has(name)) return text;
+    imports.push(shortNames.get(name) + definition);
+    return '';
+  });
+  const body = `${rest.replace(/^export const \w+ = Object\.freeze\([^)]*\);/gm, '').replace(/^export /gm, '')}
+    KEEP({ imports: { $: { ${imports} } }, start(exports) { wasm = exports; wasm.__wbindgen_start(); } });`;
   const { code } = await transform(body, { format: 'esm', treeShaking: true });
   return `export function createGlue() {\n${mustReplace(code, /^KEEP\(/m, 'return (')}}`;
 }

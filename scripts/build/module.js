@@ -1,4 +1,5 @@
 // Compiles the crate with wasm-pack, and makes the module as small as it can be without making it slower.
+import { createHash } from 'node:crypto';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fromRoot, run } from './run.js';
@@ -34,10 +35,10 @@ const OPTIMISATIONS = [
 ];
 
 /**
- * @param {{ withFaults: boolean }} options
- * @returns {Promise<{ bytes: Buffer, glue: string, types: string, shortNames: Map<string, string> }>}
+ * @param {{ withFaults: boolean, internalNames: Set<string> }} options
+ * @returns {Promise<{ bytes: Buffer, mark: string, glue: string, types: string, shortNames: Map<string, string> }>}
  */
-export async function buildModule({ withFaults }) {
+export async function buildModule({ withFaults, internalNames }) {
   const dir = fromRoot('target/bindgen');
   compile(dir, withFaults);
   const [raw, text, edited, small] = ['module_bg.wasm', 'module.wat', 'edited.wasm', 'small.wasm'].map(name =>
@@ -45,7 +46,7 @@ export async function buildModule({ withFaults }) {
   );
 
   run('wasm-dis', [raw, ...FEATURES, '-o', text]);
-  const { source, shortNames } = trim(await readFile(text, 'utf8'));
+  const { source, shortNames } = trim(await readFile(text, 'utf8'), internalNames);
   await writeFile(text, source);
   run('wasm-as', [text, ...FEATURES, '-g', '-o', edited]);
   run('wasm-opt', [edited, ...FEATURES, ...OPTIMISATIONS, '-o', small]);
@@ -53,7 +54,16 @@ export async function buildModule({ withFaults }) {
   const [glue, types] = await Promise.all(
     ['module_bg.js', 'module.d.ts'].map(name => readFile(join(dir, name), 'utf8')),
   );
-  return { bytes: await readFile(small), glue, types, shortNames };
+  return { ...withMark(await readFile(small)), glue, types, shortNames };
+}
+
+/**
+ * Appends an empty custom section named after the contents, by which the shell knows the module of its own build.
+ * @param {Buffer} bytes
+ */
+function withMark(bytes) {
+  const mark = createHash('sha256').update(bytes).digest('hex').slice(0, 8);
+  return { mark, bytes: Buffer.concat([bytes, Buffer.of(0, mark.length + 1, mark.length), Buffer.from(mark)]) };
 }
 
 /**

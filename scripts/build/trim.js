@@ -35,12 +35,14 @@ const PANIC_TEXT = new RegExp(
 
 /**
  * @param {string} text
- * @returns {{ source: string, shortNames: Map<string, string> }} `shortNames` has the renamings, for the glue.
+ * @param {Set<string>} internalNames
+ * @returns {{ source: string, shortNames: Map<string, string> }} `shortNames` has the renamings, for the shell.
  */
-export function trim(text) {
+export function trim(text, internalNames) {
   const shortNames = new Map();
   // wasm-bindgen's own imports and exports have long names with hashes, which do not compress.
-  const shorten = name => shortNames.set(name, `$${shortNames.size}`).get(name);
+  const isLong = name => /^(__|wasm_bindgen_)/.test(name) || internalNames.has(name);
+  const shorten = name => (isLong(name) ? shortNames.set(name, `$${shortNames.size}`).get(name) : name);
   const source = mustReplace(
     mustReplace(text, PANIC_FUNCTION, '$1\n  (unreachable)\n )'),
     /"\.\/module_bg\.js"/g,
@@ -48,6 +50,6 @@ export function trim(text) {
   )
     .replace(/^ \(elem .*/m, table => `${table.replace(DEAD_TABLE_ENTRY, '$$dead')}\n (func $dead (unreachable))`)
     .replace(/^ \(data .*/gm, data => data.replace(PANIC_TEXT, panic => '\\00'.repeat(panic.length)))
-    .replace(/(?<=\((?:import "\$"|export) ")(?:__|wasm_bindgen_)\w+/g, shorten);
+    .replace(/(?<=\((?:import "\$"|export) ")\w+/g, shorten);
   return { source, shortNames };
 }

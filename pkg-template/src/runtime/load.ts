@@ -4,6 +4,8 @@ import { unpack } from './unpack.js';
 
 /** Set by the bundler. Empty in the slim entry. */
 declare const PACKED_MODULE: string;
+/** The name of a custom section that only the module of this build has. */
+declare const MODULE_MARK: string;
 
 export type ModuleSource = string | URL | Response | BufferSource | WebAssembly.Module;
 
@@ -62,8 +64,8 @@ async function bytesOf(source: ModuleSource): Promise<BufferSource> {
 }
 
 function checked(module: WebAssembly.Module): WebAssembly.Module {
-  if (WebAssembly.Module.exports(module).some(({ name }) => name === 'open_pool')) return module;
-  throw wrongSource('another WebAssembly module');
+  if (WebAssembly.Module.customSections(module, MODULE_MARK).length) return module;
+  throw wrongSource("another WebAssembly module, or another version's");
 }
 
 function wrongSource(got: string, cause?: unknown): Error {
