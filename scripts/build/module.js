@@ -29,16 +29,15 @@ const OPTIMISATIONS = [
   '--reorder-functions-by-name',
   '--converge',
   '--zero-filled-memory',
-  '--strip-debug',
   '--strip-producers',
   '--strip-target-features',
 ];
 
 /**
- * @param {{ withFaults: boolean, internalNames: Set<string> }} options
+ * @param {{ withFaults: boolean, isNamed: boolean, internalNames: Set<string> }} options
  * @returns {Promise<{ bytes: Buffer, mark: string, glue: string, types: string, shortNames: Map<string, string> }>}
  */
-export async function buildModule({ withFaults, internalNames }) {
+export async function buildModule({ withFaults, isNamed, internalNames }) {
   const dir = fromRoot('target/bindgen');
   compile(dir, withFaults);
   const [raw, text, edited, small] = ['module_bg.wasm', 'module.wat', 'edited.wasm', 'small.wasm'].map(name =>
@@ -49,7 +48,7 @@ export async function buildModule({ withFaults, internalNames }) {
   const { source, shortNames } = trim(await readFile(text, 'utf8'), internalNames);
   await writeFile(text, source);
   run('wasm-as', [text, ...FEATURES, '-g', '-o', edited]);
-  run('wasm-opt', [edited, ...FEATURES, ...OPTIMISATIONS, '-o', small]);
+  run('wasm-opt', [edited, ...FEATURES, ...OPTIMISATIONS, isNamed ? '-g' : '--strip-debug', '-o', small]);
 
   const [glue, types] = await Promise.all(
     ['module_bg.js', 'module.d.ts'].map(name => readFile(join(dir, name), 'utf8')),

@@ -33,17 +33,18 @@ impl<T> Table<T> {
     }
 }
 
+// Inlined at every use, these checks would be a twentieth of the module. Browsers inline them where they are hot.
 impl<T> Index<u32> for Table<T> {
     type Output = T;
 
-    #[inline(always)]
+    #[inline(never)]
     fn index(&self, handle: u32) -> &T {
         self.0.get((handle as usize).wrapping_sub(1)).unwrap()
     }
 }
 
 impl<T> IndexMut<u32> for Table<T> {
-    #[inline(always)]
+    #[inline(never)]
     fn index_mut(&mut self, handle: u32) -> &mut T {
         self.0.get_mut((handle as usize).wrapping_sub(1)).unwrap()
     }
