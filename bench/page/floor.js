@@ -30,6 +30,12 @@ export function floorPool(limit) {
     });
 }
 
+const settled = Promise.resolve();
+
+/** The floor for one task at a time, if no task may run inside the call that adds it. */
+export const deferringFloor = () => (task) =>
+  new Promise((resolve, reject) => settled.then(() => void task().then(resolve, reject)));
+
 /** The floor for `map`: a counter, one `then` for each item, and a single promise. */
 export function floorMap(items, limit, fn) {
   return new Promise((resolve, reject) => {

@@ -31,7 +31,7 @@ function adapt(glue) {
     // jsdom has no TextDecoder, and the module's strings are short and ASCII.
     [/^function getStringFromWasm0[^]*?^\}/m,
       'function getStringFromWasm0(at, length) { ' +
-      'return String.fromCharCode(...new Uint8Array(wasm.memory.buffer, at >>> 0, length)); }'],
+      'return String.fromCharCode.apply(null, new Uint8Array(wasm.memory.buffer, at >>> 0, length)); }'],
     [/^let cachedTextDecoder = .*\ncachedTextDecoder\.decode\(\);/m, ''],
     // Fake timers replace queueMicrotask. Told that there is none, futures run on a promise.
     [/arg0\.queueMicrotask;/, 'undefined;'],

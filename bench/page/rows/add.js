@@ -2,7 +2,7 @@ import fastq from 'fastq';
 import pLimit from 'p-limit';
 import PQueue from 'p-queue';
 import { TaskPool } from 'wasm-task-pool';
-import { floorPool } from '../floor.js';
+import { deferringFloor, floorPool } from '../floor.js';
 import { timedRow } from '../timing.js';
 import { LIMIT, thousands } from '../work.js';
 
@@ -54,6 +54,9 @@ export const addRows = [
     name: 'add, one at a time',
     count: 1000,
     faster: smallTargets,
-    contenders: withEachQueue((open, tasks) => addInTurn(open(LIMIT), tasks)),
+    contenders: {
+      ...withEachQueue((open, tasks) => addInTurn(open(LIMIT), tasks)),
+      'floor, in a microtask': (tasks) => addInTurn(deferringFloor(), tasks),
+    },
   }),
 ];

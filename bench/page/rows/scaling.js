@@ -4,11 +4,11 @@ import { expectEqual, expectIndices, indices, LIMIT, seededIntegers, trivialTask
 import { addAll, queues } from './add.js';
 
 /** The cost for each task at ten times the tasks: linear work gives 1x, and quadratic work 10x. */
-const scalingRow = (name, count, sampler) => ({
+const scalingRow = (name, count, sampler, others) => ({
   name,
   unit: 'ns',
   within: { 'ours at a tenth': 1.5 },
-  samplers: () => ({ ours: sampler(count), 'ours at a tenth': sampler(count / 10) }),
+  samplers: () => ({ ours: sampler(count), 'ours at a tenth': sampler(count / 10), ...others?.(count) }),
 });
 
 /** Times `operate(pool, id)` on each waiting task of a paused pool, and nothing else. */
@@ -46,10 +46,16 @@ function prioritySampler(count) {
   return operationSampler((pool, id) => pool.setPriority(id, priorities[id] + 1), check)(count);
 }
 
-const addSampler = (count) => timeSampler((tasks) => addAll(queues.ours(LIMIT), tasks), count);
+const addSampler = (count, open = queues.ours) => timeSampler((tasks) => addAll(open(LIMIT), tasks), count);
+
+/** The floor shows how much of the growth any pool that holds a promise for each task has. */
+const floorSamplers = (count) => ({
+  floor: addSampler(count, queues.floor),
+  'floor at a tenth': addSampler(count / 10, queues.floor),
+});
 
 export const scalingRows = [
-  { ...scalingRow('add, 1,000,000', 1_000_000, addSampler), chromiumOnly: true },
+  { ...scalingRow('add, 1,000,000', 1_000_000, addSampler, floorSamplers), chromiumOnly: true },
   scalingRow('cancel, 100,000', 100_000, cancelSampler),
   scalingRow('setPriority, 100,000', 100_000, prioritySampler),
 ];

@@ -4,6 +4,7 @@ import { TaskPool } from 'wasm-task-pool';
 import { timedRow } from '../timing.js';
 import { expectIndices, indices, LIMIT, trivialTasks } from '../work.js';
 import { addAll, withEachQueue } from './add.js';
+import { maps, streams } from './collections.js';
 
 const faster = { fastq: 1, 'p-limit': 1, 'p-queue': 1 };
 
@@ -29,6 +30,25 @@ function groupsWithPLimit(entries) {
     return groups.get(group)(overall, task);
   };
   return Promise.all(entries.map(add));
+}
+
+function* counting(count) {
+  for (let index = 0; index < count; index++) yield index;
+}
+
+async function* countingAsync(count) {
+  for (let index = 0; index < count; index++) yield index;
+}
+
+function generatorRow(name, contenders, generate) {
+  const entries = Object.entries(contenders);
+  return timedRow({
+    name,
+    count: 10_000,
+    faster: Object.fromEntries(entries.filter(([peer]) => peer !== 'ours').map(([peer]) => [peer, 1])),
+    input: (count) => count,
+    contenders: Object.fromEntries(entries.map(([peer, run]) => [peer, (count) => run(generate(count))])),
+  });
 }
 
 export const untunedRows = [
@@ -57,4 +77,8 @@ export const untunedRows = [
       'p-limit': groupsWithPLimit,
     },
   }),
+  generatorRow('map, generator', maps, counting),
+  generatorRow('map, async generator', maps, countingAsync),
+  generatorRow('stream, generator', streams, counting),
+  generatorRow('stream, async generator', streams, countingAsync),
 ];
