@@ -19,13 +19,13 @@ pub fn open_feed(pool: usize, stops_on_error: bool, buffer: f64) -> u32 {
 }
 
 #[wasm_bindgen]
-pub fn wants_next_item(pool: usize, run: u32) -> bool {
-    scheduler_at(pool).wants_next_item(run)
+pub fn wants_next_item(pool: usize, feed: u32) -> bool {
+    scheduler_at(pool).wants_next_item(feed)
 }
 
 #[wasm_bindgen]
-pub fn pass_to_next_item(pool: usize, run: u32) -> bool {
-    scheduler_at(pool).pass_to_next_item(run, &mut shared().slicer, &now)
+pub fn pass_to_next_item(pool: usize, feed: u32) -> bool {
+    scheduler_at(pool).pass_to_next_item(feed, &mut shared().slicer, &now)
 }
 
 #[wasm_bindgen]

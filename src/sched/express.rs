@@ -2,7 +2,7 @@
 //! does what the general path would, less the steps that cannot apply, or declines and changes nothing.
 
 use super::task::Run;
-use super::{COMMON_GROUP, Command, Ending, NONE, Scheduler, Settlement, Slicer, TaskId};
+use super::{BatchId, COMMON_GROUP, Command, Ending, NONE, Scheduler, Settlement, Slicer, TaskId};
 
 impl Scheduler {
     #[inline(always)]
@@ -71,22 +71,22 @@ impl Scheduler {
         !self.has_slot_and_claimant() && self.has_work() && self.is_express()
     }
 
-    /// `run` is an item of a feed, and has succeeded. Returns whether its slot is due to that feed's next item, so that
-    /// the host may read that from its source.
+    /// An item of the feed has succeeded. Returns whether its slot is due to the feed's next item, so that the host may
+    /// read that from its source.
     #[inline(always)]
-    pub fn wants_next_item(&self, run: TaskId) -> bool {
-        let (batch, hungry) = (self.tasks[run].batch, self.batches.hungry);
-        let is_only_claimant = self.waiting == 0 && batch != NONE && hungry.first == batch && hungry.last == batch;
+    pub fn wants_next_item(&self, feed: BatchId) -> bool {
+        let hungry = self.batches.hungry;
+        let is_only_claimant = self.waiting == 0 && hungry.first == feed && hungry.last == feed;
         is_only_claimant && self.is_express() && self.slots_taken <= self.limit
     }
 
-    /// The host has the next item at hand. Returns whether that takes over the handle and the slot of `run`. No command
-    /// follows either way.
+    /// The host has the next item at hand. Returns whether that takes over the handle and the slot of the one that
+    /// succeeded. No command follows either way.
     #[inline(always)]
-    pub fn pass_to_next_item(&mut self, run: TaskId, slicer: &mut Slicer, clock: &impl Fn() -> f64) -> bool {
-        let passes = self.wants_next_item(run) && self.slice_goes_on(slicer, clock);
-        if passes {
-            self.count_passed_item(self.batches.hungry.first);
+    pub fn pass_to_next_item(&mut self, feed: BatchId, slicer: &mut Slicer, clock: &impl Fn() -> f64) -> bool {
+        let passes = self.wants_next_item(feed) && self.slice_goes_on(slicer, clock);
+        if passes && self.batches.may_have_stream {
+            self.count_passed_item(feed);
         }
         passes
     }

@@ -89,3 +89,10 @@ test('add gives the decoded body, or rejects with the error', async () => {
   expect(await pool.add({ url: server.url('/rows') })).to.eql([1]);
   expect(await rejection(pool.add({ url: server.url('/gone') }))).to.be.instanceOf(HttpError);
 });
+
+test('a mock of fetch that gives no real Response is named as the cause, and is not retried', async () => {
+  const fetch = async () => ({ ok: true, status: 200, json: async () => 'saved' });
+  const [{ error, attempts }] = await new TaskPool({ http: { fetch } }).batch([{ url: 'http://127.0.0.1/rows' }]);
+  expect(error).to.be.instanceOf(TypeError).and.have.property('message').that.includes('must give a Response');
+  expect(attempts).to.equal(1);
+});

@@ -136,6 +136,11 @@ test('the value in the hands of the loop still counts against the buffer', async
   expect([consumed, furthest]).to.eql([50, 3]);
 });
 
+test('a buffer of Infinity gives every value', async () => {
+  const stream = new TaskPool(1).stream(range(50), item => item, { buffer: Infinity });
+  expect(await collect(stream)).to.eql(range(50));
+});
+
 test('no item runs inside a call of next', async () => {
   let isInNext = false;
   const iterator = new TaskPool(2).stream(range(20), () => isInNext, { buffer: 2 });

@@ -1,7 +1,7 @@
 //! The end of an attempt, and whether another may follow.
 
 use crate::host::Host;
-use crate::ledger::{Caller, Debt, Run, State};
+use crate::ledger::{Batch, Caller, Debt, Run, State};
 use wasm_task_pool::sched::{Command, Ending, Failure, HoldReason, Replay, Verdict};
 
 /// The reason that a timed-out attempt is aborted with.
@@ -30,13 +30,15 @@ impl Host {
         let Caller { handle, batch: Some(batch), policy, urgency, .. } = self.ledger.callers[leader] else {
             return false;
         };
-        let Some(feed) = &mut self.ledger.batches[batch].feed else { return false };
-        if feed.source.is_async || !self.scheduler.wants_next_item(handle) {
+        let Batch { handle: feed_handle, feed: Some(ref mut feed), .. } = self.ledger.batches[batch] else {
+            return false;
+        };
+        if feed.source.is_async || !self.scheduler.wants_next_item(feed_handle) {
             return false;
         }
         assert!(feed.may_be_pulled(), "an item is read ahead only if the buffer has room for it");
         let has_spare = feed.pulled < feed.source.items.into();
-        if !has_spare || !self.scheduler.pass_to_next_item(handle, &mut self.slicer, &clock) {
+        if !has_spare || !self.scheduler.pass_to_next_item(feed_handle, &mut self.slicer, &clock) {
             return false;
         }
         feed.pulled += 1;

@@ -27,10 +27,13 @@ test(
   'the slim entry says what is wrong, then loads a module served as application/octet-stream',
   async () => {
     const page = await visit(await serveFolder('.', { html: '<title>Slim</title>' }));
-    const [early, missing, notWasm] = await page.evaluate(async dist => {
+    const [early, missing, notWasm, otherVersion] = await page.evaluate(async dist => {
       const { batchPost, init } = (globalThis.slim = await import(`${dist}/slim.js`));
       const messages = [];
-      for (const attempt of [async () => batchPost([Number]), () => init('/missing.wasm'), () => init('/')]) {
+      // The last bytes name the build.
+      const otherBuild = new Uint8Array(await (await fetch(`${dist}/wasm-task-pool.wasm`)).arrayBuffer()).fill(122, -2);
+      const loads = ['/missing.wasm', '/', otherBuild].map(source => () => init(source));
+      for (const attempt of [async () => batchPost([Number]), ...loads]) {
         await attempt().catch(error => messages.push(error.message));
       }
       await Promise.all([init(`${dist}/wasm-task-pool.wasm`), init(fetch(`${dist}/wasm-task-pool.wasm`))]);
@@ -39,6 +42,7 @@ test(
     expect(early).to.include('slim').and.include('await init');
     expect(missing).to.include('404').and.include('wasm-task-pool/wasm');
     expect(notWasm).to.include('not WebAssembly').and.include('wasm-task-pool/wasm');
+    expect(otherVersion).to.include('another version');
     await expectSaves(tasks => page.evaluate(tasks => globalThis.slim.batchPost(tasks), tasks));
   },
   SLOW,

@@ -69,6 +69,7 @@ const CAUSES = {
     return new TaskPool({ timeout: 3_600_000 }).add(never);
   },
   'a panic while ending a task': ({ TaskPool, armPanic }) => new TaskPool({ timeout: 3_600_000 }).add(armPanic),
+  'a panic between two items of a map': ({ TaskPool, armPanic }) => new TaskPool(1).map([1, 2, 3], armPanic),
   'a panic while cancelling': ({ paused, armPanic }) => {
     armPanic();
     paused.clear();

@@ -70,15 +70,11 @@ export abstract class Feed implements BatchOwner, Collector, Conveyor, Reader, W
 
   passToNextItem(driver: Driver, runner: Runner, value: unknown): boolean {
     const { pool, source, mapper } = this;
-    const { address } = driver;
-    const { run } = runner;
     driver.setStarting(true);
-    if (source.canReadAhead && driver.raw.wants_next_item(address, run)) source.readAhead();
-    const isWatched = pool.listeners && (pool.listeners.start ?? pool.listeners.settle);
-    const passes = !isWatched && source.hasItemToSpare && driver.raw.pass_to_next_item(address, run);
+    const passes = this.askToPass(driver);
     if (passes) {
       const { cells } = driver.callers;
-      const at = run * Cell.Count;
+      const at = runner.run * Cell.Count;
       this.take(cells[at + Cell.First] as number, value);
       pool.succeeded++;
       runner.nextTurn();
@@ -91,6 +87,18 @@ export abstract class Feed implements BatchOwner, Collector, Conveyor, Reader, W
     }
     driver.setStarting(false);
     return passes;
+  }
+
+  private askToPass(driver: Driver): boolean {
+    const { pool, source, batch } = this;
+    try {
+      if (source.canReadAhead && driver.raw.wants_next_item(driver.address, batch)) source.readAhead();
+      const isWatched = pool.listeners && (pool.listeners.start ?? pool.listeners.settle);
+      return !isWatched && source.hasItemToSpare && driver.raw.pass_to_next_item(driver.address, batch);
+    } catch (error) {
+      driver.engine.crash(error);
+      return false;
+    }
   }
 
   onEnd(): void {

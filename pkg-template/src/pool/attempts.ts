@@ -38,6 +38,7 @@ export class Attempts {
     runner.run = run;
     runner.work = work;
     runner.attempt = attempt;
+    runner.conveyor = entry?.conveyor;
     cells[at + Cell.Work] = runner;
 
     const index = cells[at + Cell.First] as number;
@@ -59,7 +60,6 @@ export class Attempts {
     const driver = this.driver;
     const { run, entry } = runner;
     try {
-      if (entry?.conveyor?.passToNextItem(driver, runner, value)) return;
       driver.callers.unseat(runner);
       runner.release();
       this.source = entry?.source;

@@ -1,5 +1,6 @@
 import type { Entry, Work } from '../options/entry.js';
 import { whenSettled } from '../runtime/report.js';
+import type { Conveyor } from './collector.js';
 import type { Driver } from './driver.js';
 
 const MOST_SPARES = 64;
@@ -15,6 +16,7 @@ export class Runner {
   run = 0;
   work: Work | undefined = undefined;
   attempt = 0;
+  conveyor: Conveyor | undefined = undefined;
   /** Counts its attempts, so that a context can tell whether its own is the current one. */
   turn = 0;
   isAborted = false;
@@ -22,7 +24,10 @@ export class Runner {
   deferred: (() => void) | undefined = undefined;
   private controller: AbortController | undefined = undefined;
 
-  private readonly onValue = (value: unknown): void => this.driver?.attempts.succeed(this, value);
+  private readonly onValue = (value: unknown): void => {
+    const { driver, conveyor } = this;
+    if (driver && !conveyor?.passToNextItem(driver, this, value)) driver.attempts.succeed(this, value);
+  };
   private readonly onError = (error: unknown): void => this.driver?.attempts.fail(this, error);
 
   get entry(): Entry | undefined {
@@ -49,7 +54,7 @@ export class Runner {
   }
 
   detach(): void {
-    this.driver = this.work = undefined;
+    this.driver = this.work = this.conveyor = undefined;
     if (this.deferred) this.resume();
   }
 

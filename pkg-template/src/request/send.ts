@@ -71,5 +71,6 @@ function errorOf(
   const answered = `${label} was answered ${status}`;
   if (problem === Problem.Status) return new HttpError(answered, status, data, headers);
   if (problem === Problem.Syntax) return new SyntaxError(`${answered} with broken JSON`, { cause });
+  if (!response.text) return new TypeError(`${answered} by an object with no text(): fetch must give a Response`);
   return new NetworkError(`${answered}, but the body broke off`, { cause }, status);
 }

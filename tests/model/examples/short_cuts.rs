@@ -17,7 +17,7 @@ fn tasks_with_no_options_take_the_express_path() {
     assert_eq!(scheduler.poll(&mut slicer, &no_clock), Some(Command::Pull(feed)));
     scheduler.submit_plain(feed);
     assert!(scheduler.start_express(&mut slicer, &no_clock).is_some());
-    assert!(scheduler.pass_to_next_item(item, &mut slicer, &no_clock));
+    assert!(scheduler.pass_to_next_item(feed, &mut slicer, &no_clock));
     assert!(scheduler.succeed_express(item, &no_clock).is_some());
 }
 
