@@ -134,3 +134,16 @@ test('clear ends a map that has items left, with no unhandled rejection', async 
 test('an item may add a child at limit 1', async () => {
   expect(await new TaskPool(1).map(range(3), (item, _, { add }) => add(() => item * 2))).to.eql([0, 2, 4]);
 });
+
+test("an item that outlives its cancelled map is not followed by another, in a later map's turn", async () => {
+  const pool = new TaskPool({ limit: 1, grace: Infinity });
+  const bench = workbench();
+  const controller = new AbortController();
+  const run = (item, _, context) => bench.task(item)(context);
+  pool.map(['a', 'b', 'c'], run, { signal: controller.signal });
+  await flush();
+  controller.abort();
+  pool.map(['x', 'y'], run);
+  await bench.finish('a');
+  expect(bench.started).to.eql(['a', 'x']);
+});

@@ -30,10 +30,13 @@ impl Host {
         let Caller { handle, batch: Some(batch), policy, urgency, .. } = self.ledger.callers[leader] else {
             return false;
         };
-        let Batch { handle: feed_handle, feed: Some(ref mut feed), .. } = self.ledger.batches[batch] else {
+        let Batch { handle: feed_handle, feed: Some(ref mut feed), is_over: false, .. } = self.ledger.batches[batch]
+        else {
             return false;
         };
-        if feed.source.is_async || !self.scheduler.wants_next_item(feed_handle) {
+        // The shell cancels an item only with its whole feed.
+        let is_cancelled_alone = self.ledger.runs[run].is_abandoned && !feed.is_closed;
+        if is_cancelled_alone || feed.source.is_async || !self.scheduler.wants_next_item(feed_handle) {
             return false;
         }
         assert!(feed.may_be_pulled(), "an item is read ahead only if the buffer has room for it");

@@ -139,7 +139,7 @@ impl Dice {
             group_limit: self.vary(Feature::GroupLimit, &[u64::MAX, 1, 2]),
             rate: self.vary(Feature::Rate, &[None, rate(1, 10.0), rate(3, 40.0)]),
             max_waiting: self.vary(Feature::MaxWaiting, &[u32::MAX, 1, 4]),
-            grace: self.any(&[0.0, 15.0, 1000.0]),
+            grace: self.any(&[0.0, 15.0, 1000.0, f64::INFINITY]),
             patience: self.any(&[f64::INFINITY, 0.0, 50.0, 500.0]),
             slice: self.vary(Feature::Slices, &[f64::INFINITY, 4.0]),
             ..Options::DEFAULT

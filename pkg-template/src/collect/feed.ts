@@ -91,6 +91,8 @@ export abstract class Feed implements BatchOwner, Collector, Conveyor, Reader, W
 
   private askToPass(driver: Driver): boolean {
     const { pool, source, batch } = this;
+    // A cancelled item can outlive the feed, whose handle may then be another's.
+    if (!this.driver) return false;
     try {
       if (source.canReadAhead && driver.raw.wants_next_item(driver.address, batch)) source.readAhead();
       const isWatched = pool.listeners && (pool.listeners.start ?? pool.listeners.settle);
