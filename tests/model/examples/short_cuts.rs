@@ -1,7 +1,7 @@
 //! A feature that is not used costs nothing.
 
 use super::{Bench, limit, started};
-use wasm_task_pool::sched::{Command, Policy, Submission};
+use wasm_task_pool::sched::{BatchId, Command, Merge, NONE, Policy, Submission};
 
 fn no_clock() -> f64 {
     panic!("nothing needs the time")
@@ -30,6 +30,55 @@ fn a_task_with_only_an_id_takes_the_express_path() {
     assert!(scheduler.is_quiet());
     assert!(scheduler.succeed_express(run, &no_clock).is_some());
     assert_eq!(scheduler.poll(&mut slicer, &no_clock), Some(Command::ForgetKey(key)));
+}
+
+#[test]
+fn a_task_behind_its_id_neither_starts_early_nor_loses_its_place() {
+    for slots in [1, 2] {
+        let Bench { mut scheduler, mut slicer, .. } = Bench::new(limit(slots));
+        let queued = Submission { key: scheduler.open_key(), merge: Merge::Queue, ..Submission::PLAIN };
+        let [first, second] = [(); 2].map(|()| scheduler.submit(&queued).0);
+        scheduler.poll(&mut slicer, &no_clock);
+        assert_eq!(scheduler.start_express(&mut slicer, &no_clock), None);
+        scheduler.submit_plain(NONE);
+        scheduler.succeed_express(first, &no_clock);
+        let next = scheduler.start_express(&mut slicer, &no_clock).or_else(|| scheduler.poll(&mut slicer, &no_clock));
+        assert_eq!(started(&[next.unwrap()]), [second]);
+    }
+}
+
+/// A pool of one slot, in which the first item of a feed runs.
+fn feeding(buffer: u64) -> (Bench, BatchId) {
+    let mut bench = Bench::new(limit(1));
+    let feed = bench.scheduler.open_feed(false, Some(buffer));
+    bench.drain();
+    bench.scheduler.submit_plain(feed);
+    bench.drain();
+    (bench, feed)
+}
+
+#[test]
+fn a_slot_is_passed_on_until_the_buffer_is_full_whatever_maps_come_and_go() {
+    for has_map in [false, true] {
+        let (mut bench, stream) = feeding(3);
+        if has_map {
+            let map = bench.scheduler.open_feed(false, Some(u64::MAX));
+            bench.scheduler.close_feed(map);
+            bench.drain();
+        }
+        let passes = [(); 3].map(|()| bench.scheduler.pass_to_next_item(stream, &mut bench.slicer, &no_clock));
+        assert_eq!(passes, [true, true, false]);
+    }
+}
+
+#[test]
+fn a_slot_is_not_passed_on_over_a_waiting_task() {
+    let (mut bench, stream) = feeding(2);
+    let task = bench.scheduler.submit_plain(NONE);
+    assert!(!bench.scheduler.pass_to_next_item(stream, &mut bench.slicer, &no_clock));
+    bench.scheduler.cancel_caller(task, NONE, bench.now);
+    bench.drain();
+    assert!(bench.scheduler.pass_to_next_item(stream, &mut bench.slicer, &no_clock));
 }
 
 #[test]
