@@ -41,15 +41,11 @@ export function submit(driver: Driver, work: Work, batch: number, sink: Sink, fi
   }
   // With no handle the engine has crashed, and `failAll` is still to come.
   const { cells } = driver.callers;
-  const at = caller * Cell.Count;
-  if (caller && at < cells.length) {
-    cells[at + Cell.Work] = work;
-    cells[at + Cell.Sink] = sink;
-    cells[at + Cell.First] = first;
-    cells[at + Cell.Second] = second;
-  } else {
-    cells.push(work, sink, first, second);
-  }
+  const at = caller ? caller * Cell.Count : cells.length;
+  cells[at + Cell.Work] = work;
+  cells[at + Cell.Sink] = sink;
+  cells[at + Cell.First] = first;
+  cells[at + Cell.Second] = second;
 }
 
 function submitEntry(driver: Driver, entry: Entry, batch: number): number {
