@@ -7,7 +7,7 @@ import { build } from 'esbuild';
 import { root } from './shell.js';
 
 /** The sizes last reached, in bytes. */
-const REACHED = { inline: 34_800, slim: 34_100 };
+const REACHED = { inline: 34_400, slim: 33_700 };
 const TOLERANCE = 1.05;
 
 /** @param {Uint8Array} bytes */
