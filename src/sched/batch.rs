@@ -28,8 +28,6 @@ pub struct Batches {
     pub hungry_links: Links,
     /// The feeds that are neither closed nor waiting for their consumer.
     pub active_feeds: u32,
-    /// A feed with a bound on its buffer has opened since the table was last empty.
-    pub may_have_stream: bool,
 }
 
 impl Batches {

@@ -85,7 +85,7 @@ impl Scheduler {
     #[inline(always)]
     pub fn pass_to_next_item(&mut self, feed: BatchId, slicer: &mut Slicer, clock: &impl Fn() -> f64) -> bool {
         let passes = self.wants_next_item(feed) && self.slice_goes_on(slicer, clock);
-        if passes && self.batches.may_have_stream {
+        if passes {
             self.count_passed_item(feed);
         }
         passes

@@ -32,8 +32,6 @@ impl Feed {
 impl Scheduler {
     /// At most `buffer` items are pulled and not yet consumed.
     pub fn open_feed(&mut self, stops_on_error: bool, buffer: Option<u64>) -> BatchId {
-        let had_stream = self.batches.may_have_stream && self.batches.table.len() > 0;
-        self.batches.may_have_stream = had_stream || buffer != Some(u64::MAX);
         let batch = self.insert_batch(stops_on_error, Some(Feed { appetite: Appetite::Sated, buffer, unconsumed: 0 }));
         self.has_new_feed = true;
         if self.options.disposed {
@@ -47,8 +45,7 @@ impl Scheduler {
     /// The consumer has taken a value. Returns whether that makes a poll worthwhile.
     pub fn consume(&mut self, batch: BatchId) -> bool {
         let feed = self.feed(batch);
-        // With no bound on the buffer, items that are passed a slot may go uncounted.
-        feed.unconsumed = feed.unconsumed.saturating_sub(1);
+        feed.unconsumed -= 1;
         let was_sated = feed.appetite == Appetite::Sated;
         if was_sated {
             self.want_next_item(batch);
@@ -90,6 +87,7 @@ impl Scheduler {
     }
 
     /// A hungry feed's item has started with no pull.
+    #[inline(always)]
     pub(super) fn count_passed_item(&mut self, batch: BatchId) {
         let limit = self.limit;
         let feed = self.feed(batch);

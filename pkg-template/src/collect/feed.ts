@@ -68,8 +68,10 @@ export abstract class Feed implements BatchOwner, Collector, Conveyor, Reader, W
     driver.drain();
   }
 
-  passToNextItem(driver: Driver, runner: Runner, value: unknown): boolean {
-    const { pool, source, mapper } = this;
+  passToNextItem(runner: Runner, value: unknown): boolean {
+    const { driver, pool, source, mapper } = this;
+    // A cancelled item can outlive the feed, whose handle may then be another's.
+    if (!driver) return false;
     driver.setStarting(true);
     const passes = this.askToPass(driver);
     if (passes) {
@@ -91,8 +93,6 @@ export abstract class Feed implements BatchOwner, Collector, Conveyor, Reader, W
 
   private askToPass(driver: Driver): boolean {
     const { pool, source, batch } = this;
-    // A cancelled item can outlive the feed, whose handle may then be another's.
-    if (!this.driver) return false;
     try {
       if (source.canReadAhead && driver.raw.wants_next_item(driver.address, batch)) source.readAhead();
       const isWatched = pool.listeners && (pool.listeners.start ?? pool.listeners.settle);

@@ -55,7 +55,7 @@ export class Source {
       if (array) return this.pullFromArray(array);
       if (this.ahead === MISSING) {
         const step = this.step();
-        if (this.isAsync) return this.await(step);
+        if (this.isAsync) return whenSettled(step, this.onStep, this.onError);
         this.receive(step as IteratorResult<unknown>);
       }
       this.handOver();
@@ -115,10 +115,6 @@ export class Source {
   private step(): IteratorResult<unknown> | Promise<IteratorResult<unknown>> {
     this.isPulling = true;
     return (this.iterator ??= this.open()).next();
-  }
-
-  private await(coming: IteratorResult<unknown> | Promise<IteratorResult<unknown>>): void {
-    whenSettled(coming, this.onStep, this.onError);
   }
 
   private readonly onStep = (step: unknown): void => {

@@ -1,6 +1,5 @@
 import type { Entry } from '../options/entry.js';
 import type { Result } from '../types.js';
-import type { Driver } from './driver.js';
 import type { Runner } from './runner.js';
 
 /** Takes the endings of several tasks, so that they need no promise each. */
@@ -14,7 +13,7 @@ export interface Collector {
 /** A map or stream, whose next item may be at hand without a pull. */
 export interface Conveyor {
   /** Runs the next item in the place of one that has succeeded, if the scheduler agrees. Returns whether it did. */
-  passToNextItem(driver: Driver, runner: Runner, value: unknown): boolean;
+  passToNextItem(runner: Runner, value: unknown): boolean;
 }
 
 /** The shell's side of one of the scheduler's batches. */

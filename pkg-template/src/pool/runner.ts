@@ -25,8 +25,7 @@ export class Runner {
   private controller: AbortController | undefined = undefined;
 
   private readonly onValue = (value: unknown): void => {
-    const { driver, conveyor } = this;
-    if (driver && !conveyor?.passToNextItem(driver, this, value)) driver.attempts.succeed(this, value);
+    if (!this.conveyor?.passToNextItem(this, value)) this.driver?.attempts.succeed(this, value);
   };
   private readonly onError = (error: unknown): void => this.driver?.attempts.fail(this, error);
 
